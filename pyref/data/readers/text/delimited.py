@@ -1,13 +1,13 @@
 """CSV, TSV and other text tables. The first lines give the layout, and pandas reads the rest."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -49,7 +49,11 @@ def read_text(path: Path, options: Options) -> Table:
     lines = lines[above : layout.stop]
     comments = _blank_comments(lines, separator, layout)
     as_text = _label_columns(layout, options)
-    frame = _parse(lines, skipped + above, separator, notation.decimal, layout.width, as_text)
+    with TemporaryDirectory() as folder:  # pandas uses every core for a file, but one for a string
+        with (body := Path(folder, "table")).open("w", encoding="utf-8", newline="\n") as file:
+            print(*lines, sep="\n", file=file)
+        lines.clear()
+        frame = _parse(body, skipped + above, separator, notation.decimal, layout.width, as_text)
     table = Table.from_frame(frame, layout.names, notation, csv=True)
     _check_rows_are_whole(table, separator)
 
@@ -101,15 +105,13 @@ def _label_columns(layout: Layout, options: Options) -> set[int]:
 
 
 def _parse(
-    lines: list[str], above: int, separator: str, decimal: str, width: int, as_text: set[int]
+    path: Path, above: int, separator: str, decimal: str, width: int, as_text: set[int]
 ) -> pd.DataFrame:
     """All cells. A gap is NaN, except in the columns ``as_text``."""
-    content = "\n".join(lines).encode()
-    lines.clear()
     too_long = f"has more than the {width} cells of the rows above it."
     try:
         frame = pd.read_csv(
-            io.BytesIO(content),
+            path,
             sep=r"\s+" if separator == SPACES else separator,
             names=range(width + 1),  # a row may end in a separator
             index_col=False,
@@ -118,7 +120,6 @@ def _parse(
             converters=dict.fromkeys(as_text, str.encode),  # as text, the name NA would be a gap
             na_values=["", *GAP_MARKS],
             keep_default_na=False,
-            low_memory=False,
             **_EXACT,
         )
     except pd.errors.ParserError as error:
@@ -127,6 +128,9 @@ def _parse(
         raise InputError("A quotation mark opens a cell and is never closed.") from error
     if (surplus := np.flatnonzero(frame.pop(width).notna())).size:
         raise InputError(f"Row {surplus[0] + 1} of the data {too_long}")
+    # pandas types each part of a file by itself, so that 007 could be 7 in one and text in another.
+    if mixed := {j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "iuf"} - as_text:
+        return _parse(path, above, separator, decimal, width, as_text | mixed)
     for j in as_text & set(range(width)):
         frame[j] = pd.Series(list(map(bytes.decode, frame[j].tolist())), dtype=object)
     return frame
