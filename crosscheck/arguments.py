@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -78,4 +80,11 @@ def _numbers_in(path: Path, name: str | None, read: Read) -> Array:
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     choice = {"pick": name} if path.suffix.lower() in HOLDS_ARRAYS else {"variables": [name]}
-    return read(path, missing="keep", **choice if name else {}).X.squeeze()
+    numbers = partial(read, path, missing="keep", **choice if name else {})
+    try:
+        return numbers().X.squeeze()
+    except InputError:  # A lone column may be one curve or many samples, but it is the same vector.
+        with suppress(InputError):
+            if (X := numbers(transpose=False).X).shape[1:] == (1,):
+                return X[:, 0]
+        raise

@@ -1,6 +1,7 @@
 """The errors and warnings that pyref raises, and what their messages share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
@@ -15,6 +16,15 @@ class MissingExtraError(ImportError):
 
 class PyrefWarning(UserWarning):
     """The result stands, with a caveat that the message explains."""
+
+
+@contextmanager
+def naming(subject: str) -> Iterator[None]:
+    """Put the subject, such as a file's name, before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}" if subject else str(error)) from error.__cause__
 
 
 def listing(names: Sequence[str], most: int = 12) -> str:

@@ -23,8 +23,8 @@ def decoded(path: Path, encodings: list[str]) -> str:
     return IncrementalNewlineDecoder(None, translate=True).decode(str(match or ""), final=True)
 
 
-def text_lines(path: Path, encoding: str | None = None) -> list[str]:
-    """The lines in that encoding, or else in UTF-8, UTF-16 or Windows-1252."""
+def file_text(path: Path, encoding: str | None = None) -> str:
+    """The text in that encoding, or else in UTF-8, UTF-16 or Windows-1252."""
     try:
         text = (
             path.read_text(encoding) if encoding else decoded(path, ["utf_8", "utf_16", "cp1252"])
@@ -37,5 +37,4 @@ def text_lines(path: Path, encoding: str | None = None) -> list[str]:
             "This is not text in UTF-8, UTF-16 or Windows-1252, nor a binary format that pyref "
             "reads. If it is text, give encoding= (--encoding), such as shift_jis or utf_16_le."
         )
-    lines = text.split("\n")
-    return lines if lines[-1] else lines[:-1]
+    return text

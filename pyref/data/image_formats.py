@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from pyref.data.cube import ASK_FOR_AXIS, Image, as_image, stack
-from pyref.data.decoding import text_lines
+from pyref.data.decoding import file_text
 from pyref.data.tiles import allocate
 from pyref.errors import InputError
 
@@ -102,7 +102,7 @@ def read_envi(header: Path, data: Path | None) -> Image:
         warnings.filterwarnings("ignore", "Parameters with non-lowercase names")
         # Spectral Python decodes a header as the system does, so it gets one in plain ASCII.
         copy = Path(folder, "plain.hdr")
-        copy.write_bytes("\n".join(text_lines(header)).encode("ascii", "xmlcharrefreplace"))
+        copy.write_bytes(file_text(header).encode("ascii", "xmlcharrefreplace"))
         file = envi.open(str(copy), str(data.absolute()))
     if isinstance(file, envi.SpectralLibrary):
         raise InputError("It is a library of spectra, not an image.")

@@ -15,7 +15,7 @@ from pyref.data.checks import DataLike, check_choice, check_level
 from pyref.data.dataset import Array, Dataset
 from pyref.data.groups import group_codes
 from pyref.data.units import find_units
-from pyref.errors import InputError, PyrefWarning
+from pyref.errors import InputError, PyrefWarning, naming
 from pyref.preprocessing.pipeline import Preprocess
 from pyref.resampling.streams import DEFAULT_SEED, Indices, Seed, fix_seed
 from pyref.validation.calibration_result import Calibration
@@ -144,10 +144,8 @@ def _test_set(test: DataLike | None, test_y: ArrayLike | None, data: Dataset) ->
         if test_y is not None:
             raise InputError("test_y needs test, the samples that it belongs to.")
         return None
-    try:
+    with naming("In the test set"):
         given = as_calibration_data(test, test_y)
-    except InputError as error:
-        raise InputError(f"In the test set: {error}") from error
     return with_responses_of(data, given)
 
 

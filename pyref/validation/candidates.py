@@ -1,7 +1,6 @@
 """Named ways to build a model, for comparing them or choosing among them."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from pyref.data.checks import check_choice
 from pyref.data.dataset import Array, Dataset
-from pyref.errors import InputError
+from pyref.errors import InputError, naming
 from pyref.preprocessing.pipeline import parse_steps
 from pyref.resampling.streams import Indices
 from pyref.validation.cross_validation import CrossValidation, cross_validate
@@ -42,7 +41,7 @@ class Candidate:
     def cross_validate(self, rows: Indices | None = None, **splitting: Any) -> CrossValidation:
         """Cross-validate on these rows, or on all."""
         data = self.data if rows is None else self.data.take(rows)
-        with _naming(self.name):
+        with naming(f"Model {self.name!r}"):
             return cross_validate(data, None, self.n_components, **splitting, **self.options)
 
     def predict(self, validation: CrossValidation, count: int, X: Array) -> Array:
@@ -51,7 +50,7 @@ class Candidate:
         shape = len(X), *y.shape[1:]
         if count == 0:
             return np.full(shape, y.mean(axis=0))
-        with _naming(self.name):
+        with naming(f"Model {self.name!r}"):
             model = validation.model
             if hasattr(model, "predict_all"):
                 return np.reshape(model.predict_all(X)[count], shape)
@@ -69,7 +68,7 @@ def as_candidates(data: Dataset, models: Models, shared: Mapping[str, Any]) -> l
     candidates = []
     for name, settings in models.items():
         options = {**shared, **settings}
-        with _naming(name):
+        with naming(f"Model {name!r}"):
             for option in options.keys() & {"folds", "groups", "rng", "n_jobs"}:
                 raise InputError(f"{option} is shared by all the models, so give it once, outside.")
             count = options.pop("n_components", None)
@@ -136,11 +135,3 @@ def _with_columns(data: Dataset, columns: Indices) -> Dataset:
         variables=tuple(data.variables[j] for j in columns),
         axis=None if data.axis is None else data.axis[columns],
     )
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"Model {name!r}: {error}") from error

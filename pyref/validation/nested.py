@@ -14,7 +14,7 @@ from pyref.calibration.training import as_calibration_data, response_matrix
 from pyref.data.checks import DataLike, as_new_samples
 from pyref.data.dataset import Array, Dataset
 from pyref.data.units import find_units, with_groups
-from pyref.errors import InputError
+from pyref.errors import InputError, naming
 from pyref.parallel import run_all
 from pyref.resampling.streams import DEFAULT_SEED, Indices, Seed, fix_seed
 from pyref.result import Result
@@ -57,11 +57,9 @@ class Tuner:
 
     def predict_fold(self, folds: Folds, k: int) -> tuple[Choice, Array]:
         """Choose and fit without fold k, and predict it."""
-        try:
+        with naming(f"In outer split {k + 1}"):
             candidate, validation, count = self.choose(folds.training_rows(k))
             predicted = candidate.predict(validation, count, candidate.data.X[folds.left_out[k]])
-        except InputError as error:
-            raise InputError(f"In outer split {k + 1}: {error}") from error
         return Choice(candidate.name, count, validation.rmsecv[count]), predicted
 
 

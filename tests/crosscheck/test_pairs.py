@@ -289,3 +289,9 @@ def test_a_task_of_ones_own(write, tmp_path):
     write("ema/task.toml", definition + "    tolerence = 0.1")
     with pytest.raises(InputError, match="has the key tolerence"):
         crosscheck.verify(folder, folder / "model.py")
+
+
+def test_a_long_smooth_column_is_a_vector(tmp_path):
+    signal = np.sin(np.arange(300) / 20)
+    np.savetxt(tmp_path / "signal.csv", signal)
+    assert parse_arguments([f"y={tmp_path / 'signal.csv'}"])["y"].tolist() == signal.tolist()

@@ -235,6 +235,13 @@ def test_a_stray_number_among_the_names(write, at, name):
     assert list(map(float, data.annotations)) == [name]
 
 
+def test_a_rounded_axis_keeps_an_end_that_falls_to_zero(write):
+    X, _ = spectra(4, 60)
+    X = np.c_[X[:, :-1] + 90, np.zeros(4)]
+    rows = in_rows(X, (400 + 0.48 * np.arange(60)).round())
+    assert_array_equal(read(write([["Sample ID", *rows[0][1:]], *rows[1:]])).X, X)
+
+
 @pytest.mark.parametrize(
     "column",
     [
@@ -313,11 +320,13 @@ def test_every_long_form_is_named(write, form):
         read(write([["Onda", "Abs"], *rows]))
 
 
-def test_a_bare_smooth_column_is_a_doubt(write):
-    X, _ = spectra(1, 60)
+@pytest.mark.parametrize(("header", "p"), [([], 60), ([["counts"]], 200)])
+def test_a_bare_smooth_column_is_a_doubt(write, header, p):
+    X, _ = spectra(1, p)
     with pytest.raises(InputError, match="--transpose"):
-        read(write(X.T.tolist()))
-    assert_array_equal(read(write(X.T.tolist()), transpose=True).X, X)
+        read(write(header + X.T.tolist()))
+    assert_array_equal(read(write(header + X.T.tolist()), transpose=True).X, X)
+    assert len(read(write(header + np.sort(X).T.round(1).tolist())).X) == p
 
 
 @pytest.mark.parametrize("functions", [[np.median], [np.min, np.max]])
@@ -359,3 +368,68 @@ def test_the_ends_of_an_axis_are_not_stretched_over_chosen_columns(tmp_path):
     with pytest.raises(InputError, match="FIRST:STEP:LAST"):
         read(tmp_path / "a.npy", axis="600:698", variables="1:10")
     assert read(tmp_path / "a.npy", axis="600:2:618", variables="1:10").axis[1] == 602
+
+
+@pytest.mark.parametrize("corner", ["time", "Zeit / min", "Pixel"])
+@pytest.mark.parametrize("start", [0, 12])
+def test_one_long_trace_is_one_sample(write, corner, start):
+    X, _ = spectra(1, 150)
+    path = write([[corner, "signal"], *np.c_[start + np.arange(150), X[0]].tolist()])
+    assert_array_equal(read(path).X, X)
+    assert read(path, y="signal").X.shape == (150, 1)
+
+
+def test_a_spectrum_of_noise_is_one_sample(write):
+    noise = np.random.default_rng(0).normal(size=200).round(3)
+    assert_array_equal(read(write(np.c_[180 + 0.375 * np.arange(200), noise].tolist())).X, [noise])
+
+
+def test_a_potential_that_sweeps_up_and_down_is_an_axis(write):
+    volts = np.r_[0:400:4, 400:0:-4] / 1000 - 0.1
+    current = (np.tanh(20 * volts) + np.sin(np.arange(200) * np.pi / 100)).round(4)
+    data = read(write([["E", "I"], *np.c_[volts, current].tolist()]))
+    assert_array_equal(data.X, [current])
+    assert data.axis == pytest.approx(volts)
+
+
+def test_a_second_axis_beside_one_spectrum_is_no_sample(write):
+    X, axis = spectra(1, 120)
+    shift = (1e7 / 390 - 1e7 / axis).round(2)
+    path = write(
+        [["Piksel", "Fala", "Przesunięcie", "Sygnał"], *np.c_[0:120, axis, shift, X[0]].tolist()]
+    )
+    with pytest.raises(InputError, match=r"is an axis.*--exclude"):
+        read(path, transpose=True)
+    assert_array_equal(read(path, transpose=True, exclude="Przesunięcie").X, X)
+
+
+def test_a_small_table_above_a_trace_is_skipped(tmp_path):
+    X, axis = spectra(1, 120)
+    peaks = (
+        "[Peaks]\nNo\tTime\tArea\tHeight\tWidth\n1\t14.2\t1452\t116\t0.2\n\n[Trace]\nTime\tSignal\n"
+    )
+    rows = "".join(f"{at}\t{value}\n" for at, value in zip(axis, X[0], strict=True))
+    (tmp_path / "a.txt").write_text(peaks + rows)
+    assert_array_equal(read(tmp_path / "a.txt").X, X)
+
+
+ANALYTES = ["Eisen", "Kupfer", "Zink", "Blei", "Calcium", "Mangan", "Nickel"]
+
+
+def test_variables_down_the_first_column_are_a_doubt(write):
+    X = np.random.default_rng(0).lognormal([8, 2, 4, 0, 10, 6, 1], 0.4, (12, 7)).round(2)
+    rows = ([name, *row] for name, row in zip(ANALYTES, X.T.tolist(), strict=True))
+    path = write([["Stoff", *NAMES["numbered"](12)], *rows])
+    with pytest.raises(InputError, match="rows differ in scale"):
+        read(path)
+    assert_array_equal(read(path, transpose=True).X, X)
+    assert_array_equal(read(path, transpose=False).X, X.T)
+
+
+@pytest.mark.parametrize(
+    ("corner", "names"), [("Lösung", NAMES["numbered"](6)), ("sample", list("abcdef"))]
+)
+def test_a_dilution_series_stays_in_rows(write, corner, names):
+    X = (np.random.default_rng(0).uniform(0.8, 1.2, (6, 7)) * np.c_[10.0 ** np.arange(6)]).round(2)
+    rows = ([name, *row] for name, row in zip(names, X.tolist(), strict=True))
+    assert_array_equal(read(write([[corner, *ANALYTES], *rows])).X, X)

@@ -38,8 +38,17 @@ def test_a_stray_cell_far_from_the_table(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD100000"] = 1, 2
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(InputError, match="reaches to cell XFD100000"):
+    with pytest.raises(InputError, match="spans more than 50,000,000 cells"):
         read(tmp_path / "a.xlsx")
+
+
+def test_a_cell_that_is_only_formatted_does_not_count(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([1.5, 2.5])
+    book.active.append([0.5, 0.25])
+    book.active["XFD100000"].number_format = "0.00"
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx", header=False).X.tolist() == [[1.5, 2.5], [0.5, 0.25]]
 
 
 @pytest.mark.parametrize("name", ["v7.mat", "nested.RData", "frame.rds"])

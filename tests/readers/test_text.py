@@ -238,6 +238,7 @@ def test_small_tables_and_the_options_that_settle_a_doubt(read_text, text, optio
         ("id,fat,4000 cm-1,3998 cm-1,3996 cm-1", 3, [4000, 3998, 3996]),
         ('ID,fat,996,998,"1,000"', 3, [996, 998, 1000]),
         ("ID,fat,996,998,1.000", 3, [996, 998, 1000]),
+        ("ID,fat,data_900_5,data_902_5,data_904_25", 3, [900.5, 902.5, 904.25]),
         ("sample,fat,1,2,3", 3, None),
         ("Sample ID,y,x1,x2,x3", 3, None),
         ("tablet_id,fat,Acid number,K232,K270", 4, None),

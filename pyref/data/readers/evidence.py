@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pyref.data.dataset import Array
 
-FEW, ENOUGH, MANY = 5, 10, 30  # values: for a pattern to be a hint, to be no accident, to be long
+FEW, ENOUGH, MANY, LONG = 5, 10, 30, 100  # values: from a pattern that is a hint to a sure one
 SMOOTH = 1  # the roughness that lies midway between a spectrum's and that of random order
 _MOST_SUMMARY_ROWS, _MOST_SUMMED = 10, 5000
 _DIGITS_BEYOND_CHANCE = 4
@@ -45,6 +45,12 @@ def is_even(axis: Array, within: float = 1.1) -> bool:
     """Whether nearly all steps go one way, and are equal within that factor."""
     steps = np.diff(axis) * np.sign(axis[-1] - axis[0]) if len(axis) > 2 else [0]
     return bool(0 < np.quantile(steps, 0.9) < within * np.quantile(steps, 0.1))
+
+
+def is_sweep(values: Array) -> bool:
+    """Even steps up and down again, as the potential of a cyclic voltammogram takes."""
+    is_slow = len(values) >= LONG and roughness(values[None]) < 0.1
+    return is_slow and is_even(np.cumsum(abs(np.diff(values))), within=1.5)
 
 
 def starts_at_origin(axis: Array) -> bool:
@@ -83,6 +89,16 @@ def roughness(lines: Array) -> float:
     return float(np.nanmedian(np.nanmean(np.diff(lines) ** 2, axis=1) / np.nanvar(lines, axis=1)))
 
 
+def count_cut_off(X: Array) -> int:
+    """How many of the first ten columns a jump sets apart from the spectra after them."""
+    if (margin := min(10, X.shape[1] // 4)) < 2:
+        return 0
+    jumps = np.median(abs(np.diff(np.nan_to_num(X, posinf=0, neginf=0))), axis=0)
+    is_far = is_out_of_scale(X[:, 0], X[:, margin : 2 * margin])
+    allowed = 3 * jumps[margin : 2 * margin] if is_far else 10 * jumps[margin:-margin]
+    return int(np.flatnonzero(jumps[:margin] > allowed.max()).max(initial=-1)) + 1
+
+
 def share_a_scale(lines: Array) -> bool:
     """Whether the rows could be in one unit. A blank or two may lie among them."""
     sizes = np.sort(np.nanmax(abs(some(lines)), axis=1))
@@ -93,6 +109,20 @@ def share_a_shape(lines: Array) -> bool:
     """Whether the rows rise and fall together, as the spectra of like samples do."""
     correlations = pd.DataFrame(some(lines).T).corr().to_numpy()
     return share_a_scale(lines) and bool(np.nanmedian(correlations) > 0.9)
+
+
+def are_spectra(lines: Array) -> bool:
+    """With no axis to go by: very smooth but not sorted, and long or of one shape."""
+    length = lines.shape[1]
+    most = 0.2 if length >= MANY and share_a_shape(lines) else 0.1 if length >= LONG else 0
+    return roughness(lines) < most and abs(np.diff(lines[0])).sum() > 1.001 * np.ptp(lines[0])
+
+
+def rows_are_variables(X: Array) -> bool:
+    """Whether the rows differ in size, by a factor of 3, and more than the columns do."""
+    logs = np.log10(np.where(X != 0, abs(X), np.nan))
+    rows, columns = (np.ptp(np.nanquantile(np.nanmedian(logs, k), [0.25, 0.75])) for k in (1, 0))
+    return len(X) >= FEW and X.shape[1] >= 3 and bool(rows > max(0.5, columns))
 
 
 def is_axis_row(row: Array, others: Array) -> bool | None:
@@ -126,12 +156,6 @@ def is_counter(values: Array, least: int = FEW) -> bool:
         return bool((np.diff(values) == 1).all())
     steps = np.diff(np.sort(values))
     return bool(np.mean(steps == 1) > 0.75 and np.mean(steps == 0) < 0.05)
-
-
-def are_serial_numbers(values: Array) -> bool:
-    """Many distinct whole numbers that mostly rise, as codes do within each batch."""
-    distinct = len(values) >= MANY and not (values % 1).any() and len({*values}) == len(values)
-    return distinct and bool(np.mean(np.diff(values) > 0) > 0.75)
 
 
 def labels_rows(values: Array) -> bool:

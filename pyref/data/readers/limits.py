@@ -1,6 +1,5 @@
 """Refuse a file that is too large or damaged, before it costs time and memory."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,22 +26,6 @@ def check_unpacked(size: int) -> None:
     """The contents are within the limit once they are unpacked."""
     if size > MAX_UNPACKED_BYTES:
         raise InputError(f"It unpacks to more than {MAX_UNPACKED_BYTES / 1e9:g} GB, the limit.")
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Without NumPy's warnings about gaps, which the rule for missing values reports."""
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        yield
-
-
-@contextmanager
-def naming(title: str) -> Iterator[None]:
-    """Put the file's name before a message."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{title}: {error}" if title else str(error)) from error.__cause__
 
 
 @contextmanager

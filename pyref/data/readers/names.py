@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -69,27 +68,16 @@ class Index:
             raise InputError(f"{len(others) + 1} {self.what}s are named {name!r}. Rename them.")
         return first
 
-    def many(self, requests: Sequence[str]) -> list[int]:
+    def many(self, requests: Sequence[str], only_known: bool = False) -> list[int]:
         """The positions of names, of lists ``a,b,c`` and of runs ``first:last``, in that order."""
         positions: list[int] = []
         for request in requests:
             for item in [request] if self.matches(request) else request.split(","):
-                first, colon, last = (end.strip() for end in item.partition(":"))
-                if colon and not self.matches(item):
-                    ends = self._required(first) + self._required(last)
-                    positions += range(min(ends), max(ends) + 1)
-                else:
-                    positions += self._required(item if self.matches(item) else first)
+                ends = [item] if self.matches(item) else [end.strip() for end in item.split(":", 1)]
+                if not only_known or all(map(self.matches, ends)):
+                    found = [position for end in ends for position in self._required(end)]
+                    positions += range(min(found), max(found) + 1) if ends[1:] else found
         return list(dict.fromkeys(positions))
-
-    def known(self, requests: Sequence[str]) -> list[int]:
-        """The same, passing over requests that name nothing here."""
-        positions: list[int] = []
-        for request in requests:
-            for item in [request] if self.matches(request) else request.split(","):
-                with suppress(InputError):
-                    positions += self.many([item])
-        return positions
 
     def _required(self, name: str) -> list[int]:
         if found := self.matches(name):

@@ -56,7 +56,7 @@ def _check_no_axis_row(data: Dataset, rows: NDArray[np.intp]) -> None:
     X, found = data.X, []
     if data.axis is not None and len(data.axis) > 1:
         found = [i for i in rows[X[rows, 0] == data.axis[0]] if (X[i] == data.axis).all()]
-    others = X[rows[2 if len(rows) > 3 else 1 : 22]] if len(rows) > 2 else X[:0]
+    others = X[rows[2 if len(rows) > 3 else 1 : 22]] if len(rows) > 1 else X[:0]
     likely = [i for i in rows[:2] if is_axis(X[i], least=3) and is_axis_row(X[i], others)]
     found += [i for i in likely if is_even(X[i], 4) or evidence.is_out_of_scale(X[i], others)]
     if names := list(dict.fromkeys(data.samples[i] for i in sorted(found))):
@@ -74,7 +74,9 @@ def _check_no_axis_column(X: Array, names: tuple[str, ...]) -> None:
         # Smooth measurements can be ordered too, but then their neighbours are so as well.
         is_alone = is_axis(values, MANY) and is_even(values) and not any(map(is_axis, others))
         is_far = evidence.is_out_of_scale(values, others) and not evidence.starts_at_origin(values)
-        are_codes = not j and evidence.are_serial_numbers(values)
+        # Codes are distinct whole numbers, which rise within each batch.
+        are_codes = not j and not (values % 1).any() and len({*values}) == len(values) >= MANY
+        are_codes &= bool(np.mean(np.diff(values) > 0) > 0.75)
         is_far &= are_codes or is_axis(values, ENOUGH if len(others) > 1 else MANY)
         if counters == [j] or is_far or (is_alone and evidence.roughness(others) < evidence.SMOOTH):
             raise InputError(

@@ -1,5 +1,6 @@
 """From paths to a data set: read each source, stack them, find y, and narrow."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
@@ -8,18 +9,16 @@ from typing import Any, TypeAlias
 
 from pyref.data.dataset import Dataset
 from pyref.data.readers.containers import LAYOUT_OPTIONS, layout_options, load_parts
-from pyref.data.readers.limits import naming, quietly
 from pyref.data.readers.options import Names, Options, as_names, spell
 from pyref.data.readers.responses import join_file, with_responses
 from pyref.data.readers.selection import choose_variables, narrow
 from pyref.data.readers.stacking import read_all
 from pyref.data.readers.tables.table import Table
-from pyref.errors import InputError
+from pyref.errors import InputError, naming
 
 Source: TypeAlias = str | PathLike[str] | Dataset
 
 
-@quietly()
 def read(
     source: Source | Sequence[Source],
     y: Names = None,
@@ -87,21 +86,23 @@ def read(
     sources = [item if isinstance(item, Dataset) else Path(item).expanduser() for item in given]
     y_path = None if y_file is None else Path(y_file).expanduser()
     _check_options_apply(sources, y_path, options)
-    if y_path is None:
-        data = read_all(sources, picks, requests, options)
-    else:
-        own = Options(decimal=decimal, encoding=encoding, include_all=include_all)
-        with naming(y_path.name):
-            side = load_parts(y_path, own)
-        # set_aside may name columns of either file, or of both.
-        there = {name for part in side.values() if isinstance(part, Table) for name in part.names}
-        shared = {name for name in options.set_aside if name in there and not name.isdecimal()}
-        aside = tuple(name for name in options.set_aside if name not in shared)
-        data = read_all(sources, picks, (), replace(options, set_aside=aside, y_file=y_path))
-        data = choose_variables(data, Options(set_aside=tuple(shared & set(data.variables))))
-        with naming(y_path.name):
-            data, requests = join_file(data, side, y_path, requests, options)
-            data = with_responses(data, requests, options)
+    # NumPy warns of statistics over gaps, which the rule for missing values reports.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        if y_path is None:
+            data = read_all(sources, picks, requests, options)
+        else:
+            own = Options(decimal=decimal, encoding=encoding, include_all=include_all)
+            with naming(y_path.name):
+                side = load_parts(y_path, own)
+            # set_aside may name columns of either file, or of both.
+            there = {name for t in side.values() if isinstance(t, Table) for name in t.names}
+            shared = {name for name in options.set_aside if name in there and not name.isdecimal()}
+            aside = tuple(name for name in options.set_aside if name not in shared)
+            data = read_all(sources, picks, (), replace(options, set_aside=aside, y_file=y_path))
+            data = choose_variables(data, Options(set_aside=tuple(shared & set(data.variables))))
+            with naming(y_path.name):
+                data, requests = join_file(data, side, y_path, requests, options)
+                data = with_responses(data, requests, options)
     with naming(data.name):
         data = replace(data, responses=as_names(y_name) or data.responses)
         return narrow(data, options, check_y=bool(requests))

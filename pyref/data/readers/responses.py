@@ -14,8 +14,9 @@ from pyref.data.readers.joining import join
 from pyref.data.readers.names import Index
 from pyref.data.readers.options import Options
 from pyref.data.readers.selection import LEFT_OUT, leave_out, rows_in_use, take_variables
-from pyref.data.readers.tables.cells import NUMBER, TEXT, Notation, kind, kinds_of, labels
+from pyref.data.readers.tables.cells import TEXT, kind
 from pyref.data.readers.tables.roles import text_fault
+from pyref.data.readers.tables.table import Table
 from pyref.errors import InputError
 
 Names = Sequence[str]
@@ -94,8 +95,7 @@ def with_partner(data: Dataset, parts: Parts, name: str) -> Dataset:
 
 def numeric_columns(data: Dataset, names: Names) -> list[str]:
     """Those of these annotations that hold mostly numbers."""
-    kinds = {name: kinds_of(labels(data.annotations[name].tolist())) for name in names}
-    return [name for name in names if kinds[name].count(NUMBER) > kinds[name].count(TEXT)]
+    return [name for name in names if Table.from_columns([data.annotations[name]], [name]).numeric]
 
 
 def with_responses(data: Dataset, requests: Names, options: Options) -> Dataset:
@@ -121,13 +121,7 @@ def with_responses(data: Dataset, requests: Names, options: Options) -> Dataset:
 
 
 def _numbers(samples: Names, kept: np.ndarray, values: np.ndarray, name: str) -> Array:
-    if values.dtype.kind in "biuf":
-        return values.astype(float)
-    cells = labels(values.tolist())
-    numbers = np.array([Notation().number(cell) for cell in cells])
-    unread = np.flatnonzero(kept & np.isnan(numbers)).tolist()
-    faults = [i for i in unread if kind(cells[i]) == TEXT]
-    faults = faults or [i for i in unread if kind(cells[i]) == NUMBER]
-    if faults:
-        raise InputError(text_fault(cells[faults[0]], faults[0], samples, name))
-    return numbers
+    table = Table.from_columns([values * 1.0 if values.dtype.kind == "b" else values], [name])
+    for row in (row for row in table.text_rows(0) if kept[row]):
+        raise InputError(text_fault(table.text[0][row], row, samples, name))
+    return table.numbers[:, 0]

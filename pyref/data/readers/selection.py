@@ -88,7 +88,7 @@ def leave_out(data: Dataset, reasons: NDArray[Any]) -> Dataset:
 def rows_in_use(data: Dataset, options: Options) -> NDArray[np.bool_]:
     """The rows that are neither excluded nor marked to be left out, (n,)."""
     kept = np.ones(len(data.X), dtype=bool) & (data.annotations.get(LEFT_OUT, "") == "")
-    kept[Index(data.samples, "sample").known(options.exclude)] = False  # others: in another file
+    kept[Index(data.samples, "sample").many(options.exclude, only_known=True)] = False
     return kept
 
 

@@ -12,14 +12,13 @@ import numpy as np
 
 from pyref.data.dataset import Dataset, numbered
 from pyref.data.readers.containers import IMAGES, LAYOUT_OPTIONS, layout_options
-from pyref.data.readers.limits import naming
 from pyref.data.readers.names import Index, pattern
 from pyref.data.readers.options import Options, spell
 from pyref.data.readers.selection import take_variables
 from pyref.data.readers.sources import read_source
 from pyref.data.readers.tables.cells import labels
 from pyref.data.readers.tables.orientation import IN_COLUMNS
-from pyref.errors import InputError, listing
+from pyref.errors import InputError, listing, naming
 
 Names = Sequence[str]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from pyref.data.readers import limits
 from pyref.data.readers.options import Options
@@ -17,7 +18,8 @@ from pyref.data.readers.tables.layout import Layout
 from pyref.data.readers.tables.table import Table
 from pyref.errors import InputError
 
-_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
+_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+\d+)"')
+_FILLED_CELL = re.compile(rb'c r="([A-Z]+\d+)"[^>/]*><(?!/)')
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +77,16 @@ def _check_size(path: Path) -> None:
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():
             with archive.open(name) as member:
-                last = _LAST_CELL.search(member.read(4096))
-            letters = enumerate(last[1][::-1] if last else ())
-            columns = sum((letter - ord("A") + 1) * 26**power for power, letter in letters)
-            if last and columns * int(last[2]) > limits.MAX_SHEET_CELLS:
-                raise InputError(
-                    f"A sheet reaches to cell {last[1].decode()}{last[2].decode()}, and the limit "
-                    f"is {limits.MAX_SHEET_CELLS:,} cells. Delete the rows and columns not in use."
-                )
+                start = member.read(4096)
+                # The extent that a sheet states also counts the cells that are merely formatted.
+                is_large = _is_too_large(_LAST_CELL.findall(start))
+                if is_large and _is_too_large(_FILLED_CELL.findall(start + member.read())):
+                    raise InputError(
+                        f"A sheet spans more than {limits.MAX_SHEET_CELLS:,} cells, the limit. "
+                        "Delete any stray values far from its table."
+                    )
+
+
+def _is_too_large(cells: list[bytes]) -> bool:
+    rows, columns = zip((0, 0), *(xl_cell_to_rowcol(cell.decode()) for cell in cells), strict=True)
+    return (max(rows) + 1) * (max(columns) + 1) > limits.MAX_SHEET_CELLS

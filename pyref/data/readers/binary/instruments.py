@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyref.data.dataset import numbered
-from pyref.data.decoding import text_lines
+from pyref.data.decoding import file_text
 from pyref.data.readers.binary.matrix import Matrix
 from pyref.data.readers.limits import parsing
 from pyref.data.readers.names import unit_label
@@ -41,7 +41,7 @@ def instrument_loader(path: Path) -> Callable[[Path], dict[str, Matrix]] | None:
 
 def _jcamp(path: Path) -> dict[str, Matrix]:
     jcamp = import_extra("jcamp", "instruments")
-    lines = [line.partition("$$")[0] for line in text_lines(path)]  # $$ starts a comment
+    lines = re.sub(r"\$\$.*", "", file_text(path)).splitlines()  # $$ starts a comment
     with parsing("JCAMP-DX that the package jcamp reads"), redirect_stdout(io.StringIO()) as faults:
         content = jcamp.read(lines)
     blocks = [block for block in content.get("children", [content]) if len(block["y"])]

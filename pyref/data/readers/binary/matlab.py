@@ -12,11 +12,10 @@ import scipy.io
 import scipy.sparse
 
 from pyref.data.readers import limits
-from pyref.data.readers.binary.matlab_hdf5 import hdf5_variables
 from pyref.data.readers.binary.matrix import Matrix, Unreadable
 from pyref.data.readers.binary.pls_toolbox import is_toolbox_dataset, toolbox_matrices
 from pyref.data.readers.options import Options
-from pyref.errors import InputError
+from pyref.errors import InputError, import_extra
 
 _HEADER_BYTES = 128
 _COMPRESSED = 15  # miCOMPRESSED, in MathWorks' "MAT-File Format"
@@ -34,10 +33,8 @@ def load(path: Path, options: Options) -> dict[str, Matrix | Unreadable]:
         )
     with limits.parsing("a MATLAB file"):
         version, _ = scipy.io.matlab.matfile_version(path)
-        if version == 1:
-            limits.check_unpacked(_unpacked_size(path, "<" if start[-2:] == b"IM" else ">"))
         parts: dict[str, Matrix | Unreadable] = {}
-        for name, value in hdf5_variables(path) if version == 2 else _variables(path, version):
+        for name, value in _hdf5_variables(path) if version == 2 else _variables(path, version):
             try:
                 parts |= dict(_flatten(name, value(), options))
             except (InputError, MemoryError):
@@ -52,29 +49,22 @@ def _variables(path: Path, version: int) -> Iterator[tuple[str, Callable[[], Any
     with path.open("rb") as file:
         if version == 1:
             sources = dict(scipy.io.matlab.varmats_from_mat(file))
+            limits.check_unpacked(sum(_unpacked_size(one.getvalue()) for one in sources.values()))
         else:
             sources = {name: path for name, *_ in scipy.io.whosmat(file)}
-
     for name in (name for name in sources if name[:1].isalpha()):
         yield name, partial(lambda name: _plain(scipy.io.loadmat(sources[name])[name]), name)
 
 
-def _unpacked_size(path: Path, byte_order: str) -> int:
-    """Each variable's tag gives its size, and a compressed one begins with a further tag."""
-    total = 0
-    with path.open("rb") as file:
-        position = file.seek(_HEADER_BYTES)
-        while len(tag := file.read(8)) == 8:
-            element, size = struct.unpack(f"{byte_order}II", tag)
-            position += 8 + size
-            if element == _COMPRESSED:
-                inner = zlib.decompressobj().decompress(file.read(min(size, 4096)), 8)
-                _, size = struct.unpack(f"{byte_order}II", inner)
-            total += size
-            file.seek(position)
-    if position > path.stat().st_size + 7:  # the last variable's padding may be absent
+def _unpacked_size(content: bytes) -> int:
+    """Of a file with one variable, whose tag gives its size. A compressed one holds a second."""
+    tag = struct.Struct("<II" if content[126:128] == b"IM" else ">II")
+    element, size = tag.unpack_from(content, _HEADER_BYTES)
+    if len(content) <= _HEADER_BYTES + size:  # the tag has 8 bytes, and padding may be absent
         raise EOFError("it is cut short")
-    return total
+    if element == _COMPRESSED:
+        _, size = tag.unpack(zlib.decompressobj().decompress(content[_HEADER_BYTES + 8 : 4096], 8))
+    return size
 
 
 def _plain(value: Any) -> Any:
@@ -94,9 +84,48 @@ def _plain(value: Any) -> Any:
     return value
 
 
+def _hdf5_variables(path: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
+    """The same for version 7.3, which is HDF5 with every array's dimensions reversed."""
+    h5py = import_extra("h5py", "hdf5")
+    with h5py.File(path, "r") as file:
+        sizes: list[int] = []
+        file.visititems(lambda _, node: sizes.append(getattr(node, "nbytes", 0)))
+        limits.check_unpacked(sum(sizes))
+        for name in (name for name in file if name[0] != "#"):
+            yield name, partial(_from_hdf5, file[name])
+
+
+def _from_hdf5(node: Any) -> Any:
+    if "MATLAB_sparse" in node.attrs:
+        return _sparse_from_hdf5(node)
+    if hasattr(node, "items"):
+        return {name: _from_hdf5(child) for name, child in node.items()}
+    if "MATLAB_object_decode" in node.attrs:
+        return Unreadable(_OPAQUE)
+    if node.attrs.get("MATLAB_empty"):  # the data set holds the dimensions
+        return np.empty(0)
+    values = node[()].T
+    if values.dtype == object:
+        cells = (_from_hdf5(node.file[reference]) for reference in values.flat)
+        return np.fromiter(cells, dtype=object).reshape(values.shape)
+    if values.dtype.names:
+        return values["real"] + 1j * values["imag"]
+    if node.attrs.get("MATLAB_class") == b"char":
+        rows = values.reshape(len(values), -1).astype("<u2")
+        return np.array([row.tobytes().decode("utf-16-le", "replace") for row in rows])
+    return values
+
+
+def _sparse_from_hdf5(group: Any) -> np.ndarray:
+    shape = (int(group.attrs["MATLAB_sparse"]), len(group["jc"]) - 1)
+    limits.check_unpacked(8 * shape[0] * shape[1])
+    values, rows, starts = (np.array(group.get(key, [])) for key in ("data", "ir", "jc"))
+    return scipy.sparse.csc_array((values, rows.astype(int), starts.astype(int)), shape).toarray()
+
+
 def _flatten(name: str, value: Any, options: Options) -> Iterator[tuple[str, Matrix | Unreadable]]:
-    if value is None or isinstance(value, Unreadable):
-        yield name, Unreadable(_OPAQUE)
+    if isinstance(value, Unreadable):
+        yield name, value
     elif isinstance(value, dict) and is_toolbox_dataset(value):
         yield from toolbox_matrices(name, value, options.include_all)
     elif isinstance(value, dict):

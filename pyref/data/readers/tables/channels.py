@@ -16,10 +16,9 @@ from pyref.data.readers.tables.table import Table
 from pyref.errors import InputError
 
 _NUMBERED_NAME = re.compile(
-    r"(.*?)(\d+(?:[.,]\d+(?:[eE][+-]\d+)?)?)([ ._]?(?:cm[-.⁻][1¹]|1/cm)|\D*)", re.DOTALL
+    r"(.*?)(\d{3,}_\d+|\d+(?:[.,]\d+(?:[eE][+-]\d+)?)?)([ ._]?(?:cm[-.⁻][1¹]|1/cm)|\D*)", re.DOTALL
 )
 _SERIES_LENGTH = 8
-_ROWS_COMPARED = 200
 
 
 def find_channels(table: Table, free: list[int]) -> list[int]:
@@ -69,7 +68,7 @@ def _split(name: str) -> tuple[tuple[str, str] | None, str]:
     if kind(name) == NUMBER:
         return ("", ""), name
     match = _NUMBERED_NAME.fullmatch(name) if len(name) < 100 else None
-    return ((match[1], match[3]), match[2]) if match else (None, "")
+    return ((match[1], match[3]), match[2].replace("_", ".")) if match else (None, "")
 
 
 def name_numbers(names: Sequence[str], decimal: str = "") -> Array:
@@ -110,34 +109,21 @@ def _series(table: Table, free: list[int], n_numeric: int) -> list[int]:
 
 
 def _without_strays(table: Table, series: list[int]) -> list[int]:
-    """Without a name such as 2024 at either end, if it is out of step and its values are apart."""
-    steps = np.diff(name_numbers([table.names[j] for j in series]))
-    if len(steps) < _SERIES_LENGTH or not (usual := np.median(steps)):
-        return series
-    values = table.numbers[:_ROWS_COMPARED]
-    inner = values[:, series[3:-3]]
-    low, high = np.fmin.reduce(inner, axis=None), np.fmax.reduce(inner, axis=None)
-    strays = set()
-    for ends, ratios in ((series[:3], steps / usual), (series[:-4:-1], steps[::-1] / usual)):
-        for i, j in enumerate(ends):
-            is_beyond = np.mean(abs(values[:, j] - (low + high) / 2) > high - low) > 0.5
-            is_far = ratios[i:3].max() > 5 and evidence.is_out_of_scale(values[:, j], inner)
-            if is_beyond and (ratios[i:3].min() < 0 or is_far):
-                strays.add(j)
-    return [j for j in series if j not in strays]
+    """Without names such as 2024 at either end, if they are out of step and their values apart."""
+    for _ in "from the front", "from the back":
+        steps = np.diff(name_numbers([table.names[j] for j in series]))
+        apart = evidence.count_cut_off(evidence.some(table.numbers)[:, series])
+        is_stray = 0 < apart <= 3 and not 0 <= steps[apart - 1] / (np.median(steps) or np.inf) <= 5
+        series = series[apart * is_stray :][::-1]
+    return series
 
 
 def _check_unnamed_edges(table: Table, columns: list[int]) -> None:
     """With no header, only its values can show that a column is an ID or a reference."""
-    values = np.nan_to_num(table.numbers[:_ROWS_COMPARED, columns], posinf=0, neginf=0)
+    values = np.nan_to_num(evidence.some(table.numbers, most=200)[:, columns], posinf=0, neginf=0)
     for edge, block in ((0, values), (-1, values[:, ::-1])) if len(columns) > 1 else ():
-        first, margin = block[:, 0], min(10, len(columns) // 4)
-        is_whole = len(first) >= 3 and np.ptp(first) > 0 and not (first % 1).any()
-        jumps = np.median(abs(np.diff(block)), axis=0)
-        is_far = evidence.is_out_of_scale(first, block[:, margin : 2 * margin])
-        allowed = 3 * jumps[margin : 2 * margin] if is_far else 10 * jumps[margin:-margin]
-        is_cut_off = margin > 1 and jumps[:margin].max() > allowed.max()
-        if is_cut_off or (is_whole and np.mean(block[:, 1:] % 1 == 0) < 0.25):
+        is_whole = len(block) >= 3 and np.ptp(block[:, 0]) > 0 and not (block[:, 0] % 1).any()
+        if evidence.count_cut_off(block) or (is_whole and np.mean(block[:, 1:] % 1 == 0) < 0.25):
             name, every = table.names[columns[edge]], [table.names[j] for j in columns]
             raise InputError(
                 f"There is no header, and column {name} is unlike the others. If it is no channel, "

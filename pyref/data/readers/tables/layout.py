@@ -92,8 +92,9 @@ class Layout:
         """Go up from the first row of numbers, while the rows are as full as it is."""
         if not self.numeric:
             return max(self.filled, key=lambda i: len(self.kinds[i].replace(EMPTY, "")))
-        surplus = range(-1, 1 if self.spaced else _HEAD_CELLS)
-        fitting = (i for i in self.filled if len(self.rows[i]) - self.width in surplus)
+        most = self.width * (1 if self.spaced else 2)  # a much wider row is of another table
+        fitting = (i for i in self.filled if len(self.rows[i]) >= self.width - 1)
+        fitting = (i for i in fitting if len(self.kinds[i].rstrip()) <= most)
         numbers = (i for i in fitting if self._is_numbers(self.kinds[i]))
         top = first = next(numbers, self.filled[0])
         above = self.filled[: self.filled.index(first)][::-1]
@@ -141,7 +142,7 @@ class Layout:
         if not columns:
             return bool(words) or not self.numeric
         corner, firsts = cells[0], [other[0] for other in below]
-        if NAMES_SAMPLES.fullmatch(corner) and corner.isalpha() and corner not in firsts[:1]:
+        if NAMES_SAMPLES.fullmatch(corner) and corner[0].isalpha() and corner not in firsts[:1]:
             return True  # and not "Sample 1", cut at the space
         if kind(corner) in (TEXT, EMPTY) and is_ordered(numbers_in(firsts), FEW):
             return True

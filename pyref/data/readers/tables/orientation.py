@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyref.data.dataset import Array, Labels, numbered
 from pyref.data.readers import evidence
-from pyref.data.readers.evidence import MANY, SMOOTH, is_axis, is_counter, is_ordered, roughness
+from pyref.data.readers.evidence import LONG, MANY, SMOOTH, is_axis, is_counter, roughness
 from pyref.data.readers.names import NAMES_AXIS, NAMES_SAMPLES, NAMES_SUMMARY, Index, pattern
 from pyref.data.readers.options import Options, spell, take_all
 from pyref.data.readers.tables.cells import label
@@ -18,7 +18,7 @@ from pyref.data.readers.tables.table import Table
 from pyref.errors import InputError
 
 IN_COLUMNS = "One sample in each column"
-_LONG, _LONGEST = 100, 50_000  # points
+_LONGEST = 50_000  # points
 _NAMES_TIME = re.compile(r"(?:time|t|date|day|year)\b", re.IGNORECASE)
 
 
@@ -35,35 +35,24 @@ def with_samples_in_rows(table: Table, options: Options, responses: Sequence[str
         is_labelled = column is None and flat.header and flat.numeric[:1] == [0] and _is_apart(flat)
         return _turned(flat, 0 if is_labelled else column)
     roles = [*responses, *options.variables, *options.set_aside, *filter(None, [options.id_column])]
-    named, others = set(index.known(roles)), [j for j in flat.numeric if j != column]
+    named = set(index.many(roles, only_known=True))
+    others = [j for j in flat.numeric if j != column]
     if not others or column in named:
         return table
     if options.in_folder and len(others) == 1 and not named and column not in flat.worded:
         return _turned(flat, column)
-    advice = f"If each column is a spectrum or a curve, give {spell('transpose', True)}."
-    if column is None or column in flat.worded:
-        # Names such as X900 and X902 may be an axis. With none, three spectra make a pattern.
-        axis, _ = find_axis(() if column is None else flat.labels(column)[:_LONG])
-        is_listed = axis is not None and is_axis(axis)
-        lines = flat.numbers[:_LONGEST, evidence.some(others, most=200)].T
-        is_suspect = is_listed and not is_counter(np.asarray(axis)) and roughness(lines) < SMOOTH
-        is_bare = (len(others) > 2 or not flat.header) and (is_listed or not flat.worded)
-        is_suspect |= is_bare and _are_spectra(lines)
-        if is_suspect and not roles and header_axis(flat, others) is None:
-            advice += f" If each row is a sample, give {spell('transpose', False)}."
-            raise InputError(f"The numbers run smoothly down the columns. {advice}")
-        return table
-    copies = _axes_like(flat, column)
-    beside = [j for j in others if j > column and j not in copies]
-    verdict = _is_axis_of_spectra(flat, column, beside or others)
+    verdict = column in flat.numeric and _is_axis_of_spectra(flat, column, others)
     if named:  # who names a column takes it for a variable
         verdict = None if verdict and len(set(others) - named) > 1 else False
-    if verdict is None:
-        name, every = flat.names[column], [flat.names[j] for j in sorted([column, *others])]
+    turn = f"If each column is a spectrum or a sample, give {spell('transpose', True)}."
+    if verdict is None and column is not None:
+        name, every = flat.names[column], [flat.names[j] for j in flat.numeric]
         raise InputError(
-            f"Column {name!r} looks like an axis. {advice} If it labels the rows, give "
+            f"Column {name!r} looks like an axis. {turn} If it labels the rows, give "
             f"{spell('id_column', name)}. If it is a variable, name y= (--y), or {take_all(every)}."
         )
+    if not verdict and not roles and (doubt := _sideways(flat, column, others)):
+        raise InputError(f"{doubt}. {turn} If each row is one, give {spell('transpose', False)}.")
     return _turned(flat, column) if verdict else table
 
 
@@ -77,54 +66,70 @@ def check_side_by_side(values: Array, name: str, advice: str = "") -> None:
 
 
 def _is_axis_of_spectra(table: Table, column: int, others: list[int]) -> bool | None:
-    """Whether each other column is a spectrum along this ordered one. None means perhaps."""
-    name = table.header[column] if table.header else ""
+    """Whether each other column is a spectrum along this one. None means perhaps."""
+    name, copies = table.header[column] if table.header else "", _axes_like(table, column)
+    others = [j for j in others if j > column and j not in copies] or others
     rows = np.flatnonzero(np.isfinite(table.numbers[:, column]))
-    axis = table.numbers[rows, column]
+    axis, rival = table.numbers[rows, column], header_axis(table, others)
     lines = table.numbers[np.ix_(rows, evidence.some(others, most=200))].T
     down, across = roughness(lines), roughness(evidence.some(table.numbers)[:, others])
     is_smooth, is_long = down < SMOOTH, len(axis) >= MANY
     is_far = evidence.is_out_of_scale(axis, lines)
     is_alike = len(lines) > 1 and evidence.share_a_shape(lines)
     is_dose = evidence.starts_at_origin(axis) or bool(_NAMES_TIME.match(name))
-    is_id = bool(NAMES_SAMPLES.fullmatch(name))
-    rival = header_axis(table, others)
+    is_id = bool(NAMES_SAMPLES.fullmatch(name)) and not (axis % 1).any()
 
     # 1. A name such as "nm" settles it, unless it is the header's name.
     if NAMES_AXIS.fullmatch(name):
         return rival is None or not (is_dose or across < SMOOTH <= down)
 
     # 2. The rows are samples if the spectra run across, or if the column is no axis.
-    if across < SMOOTH and (is_dose or down >= SMOOTH):
+    is_wide = rival is not None and (is_dose or (len(rival) > len(axis) and not is_counter(rival)))
+    if is_wide or (across < SMOOTH and (is_dose or down >= SMOOTH)):
         return False
-    if rival is not None and (is_dose or (len(rival) > len(axis) and not is_counter(rival))):
-        return False
-    if not is_axis(axis) or not evidence.share_a_scale(lines):
+    if not (is_axis(axis) or evidence.is_sweep(axis)) or not evidence.share_a_scale(lines):
         are_peaks = is_long and len(lines) == 1 and not name
         are_bands = is_far and (is_alike or (is_long and is_smooth)) and not (is_id or is_dose)
-        return None if (are_peaks or are_bands) and is_ordered(axis, evidence.FEW) else False
-    if is_counter(axis) and (is_id or is_dose or not is_smooth):
-        is_telling = is_long or not (is_dose or (is_id and np.isnan(across)))
-        is_suspect = _are_spectra(lines) if is_smooth and is_long else is_telling and is_alike
-        is_settled = across < SMOOTH or (is_id and is_dose) or (rival is not None and is_long)
-        return None if is_suspect and not is_settled else False
+        is_suspect = evidence.is_ordered(axis, evidence.FEW) and (are_peaks or are_bands)
+        return None if is_suspect else False
 
-    # 3. A few doses and their responses are a calibration line, or a curve to be fitted.
-    are_numbered = len({pattern(table.names[j]) for j in others}) == 1 < len(others)
-    is_code = is_id and not (axis % 1).any()  # whose size says nothing
-    is_hinted = is_smooth or is_alike or are_numbered or not name or (is_far and not is_code)
-    is_suspect = is_long or (is_hinted and not is_dose)
-    if (table.names == ("x", "y") and len(axis) < _LONG) or not is_suspect:
-        return False
+    # 3. Numbers, doses and times label samples, unless one long curve lies beside them.
+    is_trace, is_numbering = len(lines) == 1 and len(axis) >= LONG, is_counter(axis)
+    if is_dose or table.names == ("x", "y") or (not is_smooth and (is_id or is_numbering)):
+        if is_trace and is_smooth and not is_id:
+            return True
+        are_curves = is_long and not (is_id or is_numbering) and name != "x"
+        return None if are_curves or (is_alike and not is_dose) else False
 
-    # 4. Smooth lines are spectra if they are long, or if nothing at all speaks against it.
-    if is_dose or not is_smooth:
-        return None
-    if len(axis) >= _LONG and not across < down and (rival is None or across >= SMOOTH):
-        return True
+    # 4. Beside any other axis lie spectra, if they are smooth and nothing speaks against it.
     has_peak = abs(pd.Series(axis).corr(pd.Series(lines[0]))) < 0.95
-    is_contested = is_id or rival is not None or across < SMOOTH
-    return True if has_peak and (is_long or is_far) and not is_contested else None
+    against = (rival is not None) + (across < SMOOTH) + is_id
+    is_sure = against < 2 and not across < down if len(axis) >= LONG else has_peak and not against
+    if (is_trace and not is_id) or (is_smooth and is_sure and (is_long or is_far)):
+        return True
+    are_numbered = len({pattern(table.names[j]) for j in others}) == 1 < len(others)
+    return None if is_long or is_smooth or is_alike or is_far or are_numbered or not name else False
+
+
+def _sideways(table: Table, column: int | None, others: list[int]) -> str:
+    """What suggests one sample in each column, where there is no axis of numbers to go by."""
+    X = table.numbers[:_LONGEST, evidence.some(others, most=200)]
+    if header_axis(table, others) is not None or roughness(X) < roughness(X.T) < SMOOTH:
+        return ""
+    corner = table.names[column or 0]
+    names = table.text[column or 0][:LONG] if column in table.worded else ()
+    axis = find_axis(names)[0]  # such as X900, X902
+    is_listed = axis is not None and is_axis(axis) and not is_counter(axis)
+    is_one = len(table.numeric) == 1 and (table.n_rows >= LONG or not table.header)
+    is_bare = not table.worded and (len(others) > 1 or is_one) and corner != "sample"  # pyref's own
+    if (is_listed and roughness(X.T) < SMOOTH) or (is_bare and evidence.are_spectra(X.T)):
+        return "The numbers run smoothly down the columns"
+    are_words = len(set(map(pattern, names))) > len(names) / 2  # unlike S1, S2, S3
+    is_hinted = are_words and not NAMES_SAMPLES.fullmatch(corner)
+    is_hinted |= any(NAMES_AXIS.fullmatch(table.names[j]) for j in others[:2])
+    if is_hinted and not roughness(X) < 0.2 and evidence.rows_are_variables(X):
+        return "The rows differ in scale as variables do, and the columns do not"
+    return ""
 
 
 def _axes_like(table: Table, column: int) -> set[int]:
@@ -142,37 +147,33 @@ def _is_apart(table: Table) -> bool:
     return not is_alike and evidence.is_axis_row(first, np.array(others)) is not False
 
 
-def _are_spectra(lines: Array) -> bool:
-    """With no axis to go by: long, very smooth and of one shape, and unlike that the other way."""
-    is_smooth = lines.shape[1] >= MANY and roughness(lines) < 0.2 and not is_ordered(lines[0])
-    return is_smooth and evidence.share_a_shape(lines) and not roughness(lines.T) < 0.2
-
-
 def _axis_column(table: Table) -> int | None:
     """The column that could label the rows: the first, one after row numbers, or the last."""
     used = [j for j in range(len(table.names)) if j not in table.empty_columns]
     if len(used) < 2:
         return None
     values = {j: table.numbers[np.isfinite(table.numbers[:, j]), j] for j in [*used[:3], used[-1]]}
-    named = [j for j in values if NAMES_AXIS.fullmatch(table.names[j]) and is_ordered(values[j])]
 
     def stands_out(j: int, beside: Array) -> bool:
         """A spectrum may be ordered too, but it is no evener than its neighbour."""
         own, is_even = values[j], evidence.is_even
         is_evener = is_axis(own) and any(is_even(own, by) > is_even(beside, by) for by in (1.1, 4))
-        return is_evener or (is_ordered(own) and evidence.is_out_of_scale(own, beside))
+        is_apart = NAMES_AXIS.fullmatch(table.names[j]) or evidence.is_out_of_scale(own, beside)
+        return is_evener or evidence.is_sweep(own) or bool(is_apart and evidence.is_ordered(own))
 
     first, second, *rest = used
     counts = is_counter(values[first], 2 if table.header else evidence.FEW)
-    if counts and values[first][0] in (0, 1) and first not in named:
-        is_next = second in named or (rest and stands_out(second, values[rest[0]]))
+    if counts and values[first][0] in (0, 1) and not NAMES_AXIS.fullmatch(table.names[first]):
+        is_next = stands_out(second, values[used[:3][-1]])
         return second if is_next and table.names[first] != "sample" else first  # as pyref saves
-    is_pair = not rest and is_ordered(values[first], MANY)
+    is_pair = not rest and evidence.is_ordered(values[first], MANY)
     is_corner = not table.header[first] if table.header else is_pair
-    if first in named or first in table.text or is_corner or stands_out(first, values[second]):
+    if first in table.text or is_corner or stands_out(first, values[second]):
         return first
-    is_far = evidence.is_out_of_scale(values[used[-1]], values[first])
-    return used[-1] if used[-1] in named or (is_far and is_axis(values[used[-1]], MANY)) else None
+    last = values[used[-1]]
+    return (
+        used[-1] if is_axis(last, MANY) and evidence.is_out_of_scale(last, values[first]) else None
+    )
 
 
 def _with_row_names_first(table: Table) -> Table:

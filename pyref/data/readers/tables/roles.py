@@ -32,7 +32,7 @@ def table_to_dataset(table: Table, options: Options, responses: Sequence[str] = 
     id_column = find_id_column(table, {*aside, *chosen}) if stated is None else index.one(stated)
     samples = sample_names(table, id_column)
     kept = np.ones(table.n_rows, dtype=bool)
-    kept[Index(samples, "sample").known(options.exclude)] = False
+    kept[Index(samples, "sample").many(options.exclude, only_known=True)] = False
     columns = [j for j in used_columns(table) if j != id_column]
     free = [j for j in columns if j not in aside]
     unfolded = [] if options.variables else unfolded_columns(table.names, free)

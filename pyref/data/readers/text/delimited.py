@@ -14,7 +14,7 @@ import pandas as pd
 
 from pyref.data.checks import check_memory
 from pyref.data.dataset import numbered
-from pyref.data.decoding import text_lines
+from pyref.data.decoding import file_text
 from pyref.data.readers.names import NAMES_SAMPLES, Index, pattern
 from pyref.data.readers.options import Options
 from pyref.data.readers.tables.cells import GAP_MARKS, NUMBER, find_notation, kind, labels
@@ -24,6 +24,7 @@ from pyref.data.readers.text.separator import SPACES, find_separator, split
 from pyref.errors import InputError, listing
 
 _SEPARATOR_WORDS = {",": "commas", ";": "semicolons", "\t": "tabs", SPACES: "spaces"}
+_LINE, _TAIL_CHARACTERS = re.compile(r".*\n|.+"), 10**6
 _LEADING_ZERO = re.compile(r"0\d+")
 # Before 3.1, pandas' default converter can miss the last binary digit.
 _PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
@@ -34,8 +35,11 @@ def read_text(path: Path, options: Options) -> Table:
     """The table in a text file."""
     # Each byte of a file takes about as much memory as one number.
     check_memory(path.stat().st_size, "Reading the table")
-    skipped = options.skip_rows or 0
-    lines = text_lines(path, options.encoding)[skipped:] or [""]
+    text, skipped = file_text(path, options.encoding), options.skip_rows or 0
+    # The layout shows in the first and the last lines, so only those are taken apart.
+    head = [line[0] for line in islice(_LINE.finditer(text), skipped + HEAD_ROWS)]
+    tail = _LINE.findall(text, max(sum(map(len, head)), len(text) - _TAIL_CHARACTERS))
+    lines = [line.rstrip("\n") for line in (head + tail)[skipped:]] or [""]
     declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0])  # Excel's way to state the separator
     lines[0] = "" if declared else lines[0]
     stated = options.separator or (declared and declared[1])
@@ -46,13 +50,13 @@ def read_text(path: Path, options: Options) -> Table:
     notation = find_notation(numerals, options.decimal, separator)
     reader = split(lines, separator)  # a quoted cell may span lines
     above = max((reader.line_num for _ in islice(reader, layout.start)), default=0)
-    lines = lines[above : layout.stop]
-    comments = _blank_comments(lines, separator, layout)
+    start = sum(map(len, head[: skipped + above]))
+    stop = len(text) - sum(map(len, (head + tail)[skipped + layout.stop :]))
+    text = text[start - 1 : stop] if start else "\n" + text[:stop]  # each row follows a line end
+    text, comments = _without_comments(text, separator, layout)
     as_text = _label_columns(layout, options)
     with TemporaryDirectory() as folder:  # pandas uses every core for a file, but one for a string
-        with (body := Path(folder, "table")).open("w", encoding="utf-8", newline="\n") as file:
-            print(*lines, sep="\n", file=file)
-        lines.clear()
+        (body := Path(folder, "table")).write_bytes(memoryview(text.encode())[1:])
         frame = _parse(body, skipped + above, separator, notation.decimal, layout.width, as_text)
     table = Table.from_frame(frame, layout.names, notation, csv=True)
     _check_rows_are_whole(table, separator)
@@ -71,26 +75,24 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         raise InputError(f"This is no table, or a quotation mark is open ({error}).") from error
 
 
-def _blank_comments(lines: list[str], separator: str, layout: Layout) -> list[str]:
+def _without_comments(text: str, separator: str, layout: Layout) -> tuple[str, list[str]]:
     """Blank empty rows, remarks, and samples struck out with "# ". Give the last two's names."""
-    blank, comments = separator + " \t", []
-    starts = "#" + blank
-    unusual = [i for i, line in enumerate(lines) if line[:1] in starts]
-    for i in unusual:
-        lines[i] = lines[i] if lines[i].lstrip(blank) else ""
-    marked = [i for i in unusual if lines[i].startswith("#")]
-    is_usual = marked and 2 * len(marked) >= len(lines) - lines.count("")
+    is_usual = "#" in text and 2 * text.count("\n#") >= len(re.findall(".+", text))
     # pyref writes any name under "sample", so there only a name like the others was struck out.
-    is_own = layout.names and layout.names[0] == "sample"
-    patterns = {pattern(row[0]) for row in layout.rows if row and marked}
-    for i in marked:
-        first, *_ = cells = next(_rows([lines[i]], separator))
-        is_row = any(kind(cells[j]) == NUMBER for j in layout.numeric if j < len(cells))
-        struck_out = first[:2] in ("#", "# ") and (not is_own or pattern(first[2:]) in patterns)
-        if first not in GAP_MARKS and (not is_row or (struck_out and not is_usual)):
-            lines[i] = ""
+    is_own, comments = layout.names and layout.names[0] == "sample", []
+    patterns = {pattern(row[0]) for row in layout.rows if row and is_own}
+
+    def blanked(match: re.Match[str]) -> str:
+        if match[1].startswith("#"):
+            first, *_ = cells = next(_rows([match[1]], separator))
+            is_row = any(kind(cells[j]) == NUMBER for j in layout.numeric if j < len(cells))
+            struck_out = first[:2] in ("#", "# ") and (not is_own or pattern(first[2:]) in patterns)
+            if first in GAP_MARKS or (is_row and (is_usual or not struck_out)):
+                return match[0]
             comments.append(first)
-    return comments
+        return "\n"
+
+    return re.sub(rf"\n(#.*|[{re.escape(separator)} \t]+$)", blanked, text, flags=re.M), comments
 
 
 def _label_columns(layout: Layout, options: Options) -> set[int]:
