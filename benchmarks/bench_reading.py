@@ -1,4 +1,4 @@
-"""Reading files. The peers get the clean file, and are told its layout."""
+"""Reading files. The peers get the same file, and are told its layout."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -56,8 +56,10 @@ def text_cases() -> Iterator[Case]:
         size = f"{n:,} × {p:,}, {path.stat().st_size / 1e6:.3g} MB"
         peers = {"pandas.read_csv": partial(pd.read_csv, path)}
         yield Case("read, CSV", size, partial(pyref.read, path), peers)
-        untidy = partial(pyref.read, as_saved_in_germany(path))
-        yield Case("read, CSV with a title and decimal commas", size, untidy, peers)
+        untidy = as_saved_in_germany(path)
+        told = partial(pd.read_csv, untidy, sep=";", decimal=",", skiprows=2, encoding="cp1252")
+        job = "read, CSV with a title and decimal commas"
+        yield Case(job, size, partial(pyref.read, untidy), {"pandas.read_csv": told})
         if p == 1000:
             yield Case("pyref inspect", size, command("inspect", path))
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from dataclasses import fields, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ import pandas as pd
 import pyref
 from pyref.calibration.cls import MixtureModel
 from pyref.calibration.first_format import FirstFormatModel
-from pyref.calibration.latent import Factors, LatentModel
+from pyref.calibration.latent import LatentModel
 from pyref.calibration.linear import LinearModel
 from pyref.calibration.model import Model, labels_after
 from pyref.calibration.npls import NPLSModel
@@ -31,9 +30,10 @@ UNSIGNED = "(checksum)"  # Stands where the checksum goes while that is worked o
 
 SHARED = ("x_mean", "y_mean", "error_sd")
 LINEAR = ("path", *SHARED)
+FACTORS = ("weights", "rotations", "loadings", "y_loadings", "scores")
 # Each kind of model, and the arrays that it stores.
 KINDS: dict[str, tuple[type[Model], tuple[str, ...]]] = {
-    "latent": (LatentModel, (*LINEAR, *Factors._fields, "saved_q")),
+    "latent": (LatentModel, (*LINEAR, *FACTORS, "explained_x", "explained_y", "saved_q")),
     "mixture": (MixtureModel, (*LINEAR, "pure_spectra")),
     "multiway": (NPLSModel, LINEAR),
     "linear": (LinearModel, LINEAR),
@@ -233,8 +233,6 @@ def _kernel_fields(record: dict[str, Any]) -> dict[str, Any]:
 def _linear_fields(record: dict[str, Any], arrays: dict[str, Array]) -> dict[str, Any]:
     counts, p, m = arrays["path"].shape
     own: dict[str, Any] = {**arrays, "treated": np.empty((0, p))}
-    if record["kind"] == "latent":
-        own["factorize"] = partial(Factors, *(own.pop(name) for name in Factors._fields))
     if record["kind"] == "mixture":
         bounds = np.array(record["bounds"], dtype=float).reshape(2, m)
         own["bounds"] = np.where(np.isnan(bounds), [[-np.inf], [np.inf]], bounds)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyref.calibration.bounded import bounded_amounts
 from pyref.calibration.linear import LinearModel, long_table
 from pyref.calibration.training import prepare
 from pyref.data.checks import EPSILON, DataLike, as_dataset
@@ -101,6 +100,26 @@ def fit_cls(
         count_label="model",
         **training.model_fields(),
     )
+
+
+def bounded_amounts(C: Array, K: Array, lower: Array, upper: Array) -> Array:
+    """The best amounts within the bounds, (k, m), given the best without them.
+
+    With Kᵀ = QR, the misfit exceeds its minimum by ‖R (c − ĉ)‖², so each problem is only m × m.
+    """
+    from scipy.optimize import lsq_linear, nnls
+
+    lengths = np.linalg.norm(K, axis=1)
+    R = np.linalg.qr(K.T / lengths).R
+    C, low, high = C * lengths, lower * lengths, upper * lengths
+    # Targets of size 1 keep the solvers' absolute tolerances relative to the data.
+    sizes = np.sum(np.abs(C) + np.abs(C.clip(low, high)), axis=1, keepdims=True)
+    if np.isfinite(low).all() and np.isinf(high).all():
+        best = low + sizes * [nnls(R, target)[0] for target in (C - low) @ R.T / sizes]
+    else:
+        problems = zip(C @ R.T / sizes, low / sizes, high / sizes, strict=True)
+        best = sizes * [lsq_linear(R, target, ends, "bvls", 1e-14).x for target, *ends in problems]
+    return np.clip(best / lengths, lower, upper)
 
 
 def independent_inverse(K: Array, names: tuple[str, ...], subject: str) -> Array:

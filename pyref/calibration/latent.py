@@ -1,9 +1,8 @@
 """Linear models that go through scores, PLS and PCR, and their diagnostics."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,18 +14,6 @@ from pyref.data.dataset import Array
 from pyref.decomposition.distances import OUTLIER_LEVEL, Projection, Subspace, squared_residuals
 
 
-class Factors(NamedTuple):
-    """The matrices of a :class:`LatentModel`, which describes them."""
-
-    weights: Array
-    rotations: Array
-    loadings: Array
-    y_loadings: Array
-    scores: Array
-    explained_x: Array
-    explained_y: Array
-
-
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class LatentModel(LinearModel):
     r"""A linear model of the form :math:`X = T P^T + E`, :math:`Y = T Q^T + F`.
@@ -36,51 +23,24 @@ class LatentModel(LinearModel):
     least squares is reached are zero.
 
     Attributes:
-        factorize: Gives the matrices. Predictions need none of them, so it runs on first use.
+        weights: W, orthonormal, (p, A).
+        rotations: R, with :math:`T = X R`, (p, A).
+        loadings: P, (p, A).
+        y_loadings: Q, (m, A).
+        scores: T, with orthogonal columns, (n, A).
+        explained_x: The share of X's sum of squares that each component takes, (A,).
+        explained_y: The same for Y, (A,).
         saved_q: In a loaded model, which has no samples, their Q for each count, (A + 1, n).
     """
 
-    factorize: Callable[[], Factors]
+    weights: Array
+    rotations: Array
+    loadings: Array
+    y_loadings: Array
+    scores: Array
+    explained_x: Array
+    explained_y: Array
     saved_q: Array | None = None
-
-    @cached_property
-    def _factors(self) -> Factors:
-        return self.factorize()
-
-    @property
-    def weights(self) -> Array:
-        """W, orthonormal, (p, A)."""
-        return self._factors.weights
-
-    @property
-    def rotations(self) -> Array:
-        """R, with :math:`T = X R`, (p, A)."""
-        return self._factors.rotations
-
-    @property
-    def loadings(self) -> Array:
-        """P, (p, A)."""
-        return self._factors.loadings
-
-    @property
-    def y_loadings(self) -> Array:
-        """Q, (m, A)."""
-        return self._factors.y_loadings
-
-    @property
-    def scores(self) -> Array:
-        """T, with orthogonal columns, (n, A)."""
-        return self._factors.scores
-
-    @property
-    def explained_x(self) -> Array:
-        """The share of X's sum of squares that each component takes, (A,)."""
-        return self._factors.explained_x
-
-    @property
-    def explained_y(self) -> Array:
-        """The same for Y, (A,)."""
-        return self._factors.explained_y
 
     def transform(self, X: DataLike | None = None, n_components: int | None = None) -> Array:
         """The scores of new samples, or of the calibration set, (k, a)."""
@@ -150,13 +110,17 @@ class LatentModel(LinearModel):
         return tables
 
 
-def factors_from(training: Training, W: Array, R: Array, T: Array) -> Factors:
-    """Add the loadings and the shares explained to the weights, rotations and scores."""
+def latent_fields(training: Training, W: Array, R: Array, T: Array) -> dict[str, Any]:
+    """The fields of a model with these weights, rotations and scores."""
     tt = np.vecdot(T.T, T.T)
     P, Q = loadings_on(T, training.X), loadings_on(T, training.Y)
-    explained_x = tt * np.sum(P**2, axis=0) / training.x_norm**2
-    explained_y = tt * np.sum(Q**2, axis=0) / (np.sum(training.Y**2) or 1)
-    return Factors(W, R, P, Q, T, explained_x, explained_y)
+    matrices = {"weights": W, "rotations": R, "loadings": P, "y_loadings": Q, "scores": T}
+    return {
+        **training.model_fields(),
+        **matrices,
+        "explained_x": tt * np.sum(P**2, axis=0) / training.x_norm**2,
+        "explained_y": tt * np.sum(Q**2, axis=0) / (np.sum(training.Y**2) or 1),
+    }
 
 
 def loadings_on(T: Array, Z: Array) -> Array:

@@ -1,11 +1,9 @@
 """Principal component regression."""
 
-from functools import partial
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyref.calibration.latent import LatentModel, factors_from, loadings_on
+from pyref.calibration.latent import LatentModel, latent_fields, loadings_on
 from pyref.calibration.training import prepare
 from pyref.data.checks import DataLike
 from pyref.decomposition.axes import leading_axes, positive_signs
@@ -37,10 +35,5 @@ def fit_pcr(
     T = training.X @ V
     terms = V.T[:, :, None] * loadings_on(T, training.Y).T[:, None, :]
     path = np.cumsum([0 * terms[0], *terms], axis=0)
-    return LatentModel(
-        method="PCR",
-        path=path,
-        factorize=partial(factors_from, training, V, V, T),
-        options={"n_components": count},
-        **training.model_fields(),
-    )
+    fields = latent_fields(training, V, V, T)
+    return LatentModel(method="PCR", path=path, options={"n_components": count}, **fields)

@@ -9,9 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pyref.calibration.linear import LinearModel
-from pyref.calibration.one_response import require_one_response
 from pyref.calibration.stepwise_search import COLLINEAR, Move, f_test_rule, penalty_rule, search
-from pyref.calibration.training import Training, prepare
+from pyref.calibration.training import Training, prepare, require_one_response
 from pyref.data.checks import (
     EPSILON,
     DataLike,

@@ -146,6 +146,16 @@ def response_matrix(data: Dataset) -> Array:
     return np.asarray(data.y, dtype=float).reshape(len(data.X), len(data.responses))
 
 
+def require_one_response(data: Dataset, method: str) -> Array:
+    """The data's only response, (n,)."""
+    if len(data.responses) != 1:
+        raise InputError(
+            f"{method} takes one response; got {len(data.responses)} "
+            f"({', '.join(data.responses)}). Pass one of them as y."
+        )
+    return np.asarray(data.y, dtype=float).ravel()
+
+
 def centred(X: Array) -> tuple[Array, Array]:
     """X less its column means, and the means, if its size allows a calibration's products."""
     deviations, means = centre(X)

@@ -18,9 +18,7 @@ NEAR_ROUNDING = 1e-12
 PRECISION = 1e-12
 
 
-def leading_axes(
-    A: Array, k: int, smallest: float = SMALLEST_SQUARED, near: Array | None = None
-) -> tuple[Array, Array]:
+def leading_axes(A: Array, k: int, near: Array | None = None) -> tuple[Array, Array]:
     """The k largest squared singular values of A, (k,), and their right vectors, (p, k).
 
     ``near`` holds orthonormal rows that nearly span the answer. It only saves time.
@@ -30,12 +28,12 @@ def leading_axes(
         _, s, Vt = np.linalg.svd(A, full_matrices=False)
         return s[:k] ** 2, Vt[:k].T
     squares, V = squared
-    if squares[-1] > smallest * squares[0]:
+    if squares[-1] > SMALLEST_SQUARED * squares[0]:
         return squares, V
     # Keep the large components, and find the small ones again in what those leave.
-    large = int(np.sum(squares > smallest * squares[0]))
+    large = int(np.sum(squares > SMALLEST_SQUARED * squares[0]))
     V = np.linalg.qr(V[:, :large]).Q
-    small, W = leading_axes(A - A @ V @ V.T, k - large, smallest, near)
+    small, W = leading_axes(A - A @ V @ V.T, k - large, near)
     return np.append(squares[:large], small), np.hstack([V, W - V @ (V.T @ W)])
 
 
@@ -119,15 +117,8 @@ def rounding_floor(centred: Array, mean: Array, preprocessing: Pipeline | None =
     total = float(np.vdot(centred, centred))
     check_squares(total, centred)
     decomposing = max(*centred.shape, 16) ** 2 * total
-    storing = 16 * len(centred) * np.sum(mean[varying(centred)] ** 2)
+    storing = 16 * len(centred) * np.sum(mean[centred.any(axis=0)] ** 2)
     floor = EPSILON**2 * (decomposing + storing)
     if preprocessing is not None:
         floor += carried_rounding(preprocessing.steps, preprocessing.data.X).sum()
     return float(floor)
-
-
-def varying(centred: Array) -> np.ndarray:
-    """Which columns are not all 0, (p,). The first row settles that for most of them."""
-    varies = centred[0] != 0
-    varies[~varies] = centred[:, ~varies].any(axis=0)
-    return varies

@@ -14,7 +14,7 @@ from pyref.data.dataset import Array, Dataset
 from pyref.data.scales import units_note
 from pyref.data.units import find_units, with_groups
 from pyref.decomposition import distances
-from pyref.decomposition.axes import leading_axes, positive_signs, rounding_floor, varying
+from pyref.decomposition.axes import leading_axes, positive_signs, rounding_floor
 from pyref.decomposition.distances import OUTLIER_LEVEL, Distances, Projection, Subspace
 from pyref.decomposition.robust import outlier_map
 from pyref.errors import InputError, listing
@@ -197,7 +197,7 @@ def fit_pca(
     _check_rank(k, int(np.sum(s_squared > floor)), A.shape)
 
     # 3. Fix the signs. A constant variable loads exactly 0.
-    V = V * positive_signs(V) * varying(A)[:, None]
+    V = V * positive_signs(V) * np.any(A, axis=0, keepdims=True).T
 
     # 4. Since VᵀV = I, the scores U S are A V.
     return PCA(

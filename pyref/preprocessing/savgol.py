@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.polynomial import legendre
+from scipy.sparse import csr_array
 
 from pyref.data.checks import check_count
 from pyref.data.dataset import Array, Dataset
@@ -15,8 +16,6 @@ from pyref.data.matching import has_axis
 from pyref.errors import InputError
 from pyref.preprocessing.ranges import in_steps, positions_for, range_starts, usual_step
 from pyref.preprocessing.steps import Step, learned
-
-BLOCK = 32
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,16 +60,10 @@ class SavitzkyGolay(Step):
         return replace(self, starts=range_starts(axis), positions=in_steps(axis))
 
     def apply(self, X: Array) -> Array:
-        filtered = np.empty(X.shape)
-        for sources, targets, weights in _filter_blocks(self, X.shape[1]):
-            np.matmul(X[:, sources], weights, out=filtered[:, targets])
-        return filtered
+        return X @ _filter_matrix(self, X.shape[1]).T
 
     def pull_back(self, b: Array) -> Array:
-        back = np.zeros(b.shape)
-        for sources, targets, weights in _filter_blocks(self, len(b)):
-            back[sources] += np.tensordot(weights, b[targets], 1)
-        return back
+        return (_filter_matrix(self, len(b)).T @ b.reshape(len(b), -1)).reshape(b.shape)
 
     def remark(self, data: Dataset) -> str:
         if not self.derivative:
@@ -116,9 +109,9 @@ def savgol_weights(x: Array, window: int, order: int, derivative: int) -> tuple[
 
 
 @lru_cache(maxsize=8)
-def _filter_blocks(step: SavitzkyGolay, p: int) -> list[tuple[slice, slice, Array]]:
-    """The filter as a banded (p, p) matrix, cut into small dense blocks, which multiply fast."""
-    x, blocks = step.spacing * positions_for(step.positions, p, step.name), []
+def _filter_matrix(step: SavitzkyGolay, p: int) -> csr_array:
+    """The banded (p, p) matrix whose row j holds the weights of variable j."""
+    x, rows, columns = step.spacing * positions_for(step.positions, p, step.name), [], []
     for start, stop in pairwise([*map(int, step.starts), p]):
         if stop - start < step.window:
             gap = f" from column {start + 1}, which a gap or a step back in the axis sets apart"
@@ -127,11 +120,7 @@ def _filter_blocks(step: SavitzkyGolay, p: int) -> list[tuple[slice, slice, Arra
                 f"variables{gap if len(step.starts) > 1 else ''}."
             )
         weights, first = savgol_weights(x[start:stop], step.window, step.order, step.derivative)
-        for left in range(0, stop - start, BLOCK):
-            tops, low = first[left : left + BLOCK], first[left]
-            block = np.zeros((tops[-1] + step.window - low, len(tops)))
-            rows = tops - low + np.arange(step.window)[:, None]
-            np.put_along_axis(block, rows, weights[left : left + BLOCK].T, axis=0)
-            sources = slice(start + low, start + low + len(block))
-            blocks.append((sources, slice(start + left, start + left + len(tops)), block))
-    return blocks
+        rows.append(weights)
+        columns.append(start + first[:, None] + np.arange(step.window))
+    row_starts = step.window * np.arange(p + 1)
+    return csr_array((np.vstack(rows).ravel(), np.vstack(columns).ravel(), row_starts), (p, p))

@@ -14,16 +14,11 @@ def influence(t: Array, strata: Sequence[Indices]) -> Array:
 
     .. math:: L_i = \frac{n_s - 1}{n_s} (\bar t_s - t_{(i)}), \qquad i \text{ in stratum } s
     """
-    parts = []
+    L = np.empty_like(t)
     for rows in strata:
-        values = t if len(strata) == 1 else t[rows]
-        L = values[0] - values  # exactly 0 where all are equal, which a rounded mean is not
-        L -= L.mean(axis=0)
-        L *= (len(rows) - 1) / len(rows)
-        parts.append(L)
-    if len(strata) == 1:
-        return parts[0]
-    return np.concatenate(parts)[np.argsort(np.concatenate(strata))]
+        gaps = t[rows[0]] - t[rows]  # exactly 0 where all are equal, which a rounded mean is not
+        L[rows] = (len(rows) - 1) / len(rows) * (gaps - gaps.mean(axis=0))
+    return L
 
 
 def regression_influence(replicates: Array, indices: Indices, strata: list[Indices]) -> Array:

@@ -96,8 +96,8 @@ def bca(t: Array, ordered: Array, L: Array, tails: Array, rule: Convention) -> t
     """
     # 1. The bias correction: how far the estimate lies from the replicates' median.
     slack = rule.tie_tolerance * _size(ordered)
-    below, not_above = _count_below(ordered, t - slack), _count_below(ordered, t + slack, True)
-    z0 = ndtri((below + rule.tie_weight * (not_above - below)) / ordered.shape[1])
+    below, not_above = np.sum(ordered < t - slack, axis=1), np.sum(ordered <= t + slack, axis=1)
+    z0 = ndtri((below + rule.tie_weight * (not_above - below)) / ordered.shape[1])[:, None]
     # 2. The acceleration: the skewness of the influence values, scaled so that no cube overflows.
     L = L / abs(L).max(axis=1, keepdims=True)
     a = (np.vecdot(L * L, L) / (6 * np.vecdot(L, L) ** 1.5))[:, None]
@@ -201,9 +201,3 @@ def warn_if_too_few(n_resamples: int, level: float, kind: str) -> None:
 
 def _size(ordered: Array) -> Array:
     return np.maximum(abs(ordered[:, :1]), abs(ordered[:, -1:]))
-
-
-def _count_below(ordered: Array, bound: Array, inclusive: bool = False) -> Array:
-    below = ordered <= bound if inclusive else ordered < bound
-    # In a sorted row, the first False marks the count; argmin stops there.
-    return np.where(below[:, -1], ordered.shape[1], below.argmin(axis=1))[:, None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -62,20 +63,11 @@ class Convergence(Result):
         return counts | {"level": self.level, "seed": str(self.seed)}
 
 
-@dataclass(frozen=True)
-class _Trial:
-    n: int
-    intervals: tuple[str, ...]
-    level: float
-    n_resamples: int
-    seed: int | ForeignSeed
-
-    def __call__(self, numbers: range) -> Array:
-        return np.array([self._misses(as_generator(self.seed, self.n, i)) for i in numbers])
-
-    def _misses(self, rng: np.random.Generator) -> list[tuple[Array, Array]]:
-        x = rng.standard_exponential(self.n)
-        return miss_chances(x, self.intervals, self.level, n_resamples=self.n_resamples, rng=rng)
+def _misses(n: int, kinds: Sequence[str], level: float, B: int, seed: Seed, sets: range) -> Array:
+    """:func:`miss_chances` of each of these numbered data sets of size n."""
+    streams = (as_generator(seed, n, number) for number in sets)
+    samples = ((rng.standard_exponential(n), rng) for rng in streams)
+    return np.array([miss_chances(x, kinds, level, n_resamples=B, rng=rng) for x, rng in samples])
 
 
 def miss_chances(
@@ -132,7 +124,7 @@ def convergence_study(
     check_memory(4 * D * len(kinds), f"The misses of {D:,} data sets")
     parts, rows = [range(start, min(start + 100, D)) for start in range(0, D, 100)], []
     for n in ordered:
-        trial = _Trial(n, kinds, level, n_resamples, seed)
+        trial = partial(_misses, n, kinds, level, B, seed)
         misses = run_resumably(trial, parts, checkpoint, n_jobs, f"n = {n}")
         errors = misses.std(axis=0, ddof=1) / np.sqrt(D)
         for kind, chances, error in zip(kinds, misses.mean(axis=0), errors, strict=True):

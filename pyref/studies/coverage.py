@@ -18,7 +18,7 @@ from pyref.data.dataset import Array, Dataset
 from pyref.decomposition.bootstrap.algorithm import bootstrap_pca
 from pyref.decomposition.bootstrap.draws import SCHEMES
 from pyref.decomposition.bootstrap.fits import QUANTITIES
-from pyref.decomposition.bootstrap.result import Options
+from pyref.decomposition.bootstrap.result import LimitOptions
 from pyref.errors import InputError, PyrefWarning
 from pyref.resampling.interval import Interval
 from pyref.resampling.intervals import warn_if_too_few
@@ -97,7 +97,7 @@ class Coverage(Result):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Simulation:
     """Draw data sets, and score every set of options on each."""
 
     population: Population
@@ -217,21 +217,21 @@ def coverage_study(
     options = _names(scheme), _names(alignment), _names(interval)
     for one_scheme, one_alignment, kind in product(*options):
         check_choice(one_scheme, "scheme", SCHEMES)
-        Options(one_alignment, kind.replace("simultaneous", "auto"), level)
+        LimitOptions(one_alignment, kind.replace("simultaneous", "auto"), level)
     warn_if_too_few(check_count(n_resamples, "n_resamples", 2), level, "percentile")
     D, seed = check_count(n_datasets, "n_datasets", 2), fix_seed(rng)
     populations = tuple(_sized(one, n_samples, n_components) for one in _names(population))
     if len({one.name for one in populations}) < len(populations):
         raise InputError("Two of the populations have the same name.")
     keys, tables = list(product(*options, QUANTITIES)), []
-    trials = [Trial(one, *options, level, n_resamples, n_inner, seed) for one in populations]
+    runs = [Simulation(one, *options, level, n_resamples, n_inner, seed) for one in populations]
     if forecast:
-        forecast(D * sum(trial.seconds() for trial in trials) / joblib.effective_n_jobs(n_jobs))
-    for one, trial in zip(populations, trials, strict=True):
+        forecast(D * sum(run.seconds() for run in runs) / joblib.effective_n_jobs(n_jobs))
+    for one, simulation in zip(populations, runs, strict=True):
         check_memory(10 * D * len(keys) * one.n_components, f"The scores of {D:,} data sets")
         step = 5 if one.n_samples * one.signal.shape[1] < 100_000 else 1
         parts = [range(start, min(start + step, D)) for start in range(0, D, step)]
-        scores = run_resumably(trial, parts, checkpoint, n_jobs, f"Coverage: {one.name}")
+        scores = run_resumably(simulation, parts, checkpoint, n_jobs, f"Coverage: {one.name}")
         tables.append(tabulate(one.name, keys, scores))
     return Coverage(pd.concat(tables, ignore_index=True), populations, level, D, n_resamples, seed)
 

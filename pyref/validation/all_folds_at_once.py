@@ -18,13 +18,13 @@ from pyref.calibration.pls.kernel import kernel_steps
 from pyref.calibration.training import centred, response_matrix
 from pyref.data.checks import EPSILON
 from pyref.data.dataset import Array, Dataset
-from pyref.decomposition.axes import leading_axes, rotate_to_row_space
+from pyref.decomposition.axes import rotate_to_row_space
 from pyref.parallel import run_all
 from pyref.preprocessing.pipeline import fit_steps, naming_samples, split_steps
 from pyref.preprocessing.steps import Autoscale, Center
 from pyref.resampling.draws import blocks
 from pyref.resampling.streams import Indices
-from pyref.validation.recipe import WITH_COMPONENTS, Recipe
+from pyref.validation.recipe import Recipe
 
 DEFAULT_OPTIONS = {"algorithm": "nipals", "reorthogonalize": True}
 WEAKEST = 1e-12  # The least share of X's sum of squares that a component may have.
@@ -54,7 +54,7 @@ class SubsetModels(NamedTuple):
 
 @dataclass(frozen=True)
 class Shortcut:
-    """A calibration set that is prepared once for many fits of PLS or PCR.
+    """A calibration set that is prepared once for many fits of PLS.
 
     Attributes:
         X: The centred data, (n, p). Wide data become coordinates in ``basis``, (n, n + 1).
@@ -64,7 +64,6 @@ class Shortcut:
         noise: The squared size of the rounding that X came with.
     """
 
-    method: str
     n_components: int
     autoscale: bool
     X: Array
@@ -81,7 +80,7 @@ class Shortcut:
         fixed, learning = split_steps(recipe.steps)
         kinds, count = {type(step) for step in learning}, recipe.n_components
         if (
-            recipe.method not in WITH_COMPONENTS
+            recipe.method != "pls"
             or {**DEFAULT_OPTIONS, **recipe.options} != DEFAULT_OPTIONS
             or kinds - {Center, Autoscale}
         ):
@@ -96,7 +95,7 @@ class Shortcut:
         if X.shape[1] > len(X) + 1 and not scaled:  # Fewer columns, and the same predictions.
             X, basis = rotate_to_row_space(X)
         squares = np.einsum("ij,ij->j", X, X)
-        return cls(str(recipe.method), count, scaled, X, Y, x_mean, y_mean, basis, squares, noise)
+        return cls(count, scaled, X, Y, x_mean, y_mean, basis, squares, noise)
 
     def with_y(self, Y: Array) -> Self:
         """The same X, and other responses, (n, m)."""
@@ -115,8 +114,6 @@ class Shortcut:
         x_mean, y_mean = counts @ X / n, counts @ self.Y / n
         XY = np.tensordot(counts[:, None, :] * (self.Y.T - y_mean[:, :, None]), X, 1).mT
         squares = counts @ X**2 - n * x_mean**2 if self.autoscale else None
-        if self.method == "pcr":
-            return self._pcr(counts, XY, x_mean, y_mean, squares)
 
         def times_xx(r: Array) -> Array:
             t = counts * (r @ X.T - np.vecdot(r, x_mean)[:, None])
@@ -155,11 +152,16 @@ class Shortcut:
         squares: Array | None,
         from_xx: bool = False,
     ) -> SubsetModels:
-        d, total, scalable = self._scaling(squares)
-        product = times_xx if squares is None else lambda r: d * times_xx(d * r)
+        d, total, scalable = np.ones((1, 1)), float(self.squares.sum()), np.True_
+        if squares is not None:  # Autoscaling gives each subset its own column weights d.
+            # A column that hardly varies among the rows kept has lost its digits in subtraction.
+            varies = squares > 1e-4 * self.squares
+            scalable = np.all(varies | (self.squares == 0), axis=1)
+            d, total = np.where(varies, squares, np.inf) ** -0.5, squares.shape[1]
         XY = d[..., None] * XY
         with np.errstate(all="ignore"):
-            _, r, q, tt = zip(*kernel_steps(product, XY, self.n_components), strict=True)
+            steps = kernel_steps(lambda r: d * times_xx(d * r), XY, self.n_components)
+            _, r, q, tt = zip(*steps, strict=True)
             R, Q, least = np.stack(r, axis=1), np.stack(q, axis=1), np.min(tt, axis=0)
             xy_size, b_size = (np.linalg.norm(Z, axis=(1, 2)) for Z in (XY, Q.mT @ R))
             accurate = scalable & (least > WEAKEST * total + self.noise)
@@ -169,30 +171,6 @@ class Shortcut:
                 y_error = EPSILON * total * b_size / np.sqrt(least)
                 accurate &= y_error <= LARGEST_ERROR * np.linalg.norm(self.Y)
         return SubsetModels(R * d[:, None], Q, x_mean, y_mean, accurate)
-
-    def _pcr(
-        self, counts: Array, XY: Array, x_mean: Array, y_mean: Array, squares: Array | None
-    ) -> SubsetModels:
-        d, total, scalable = self._scaling(squares)
-        R, tt = [], []
-        for c, mean, weights in zip(counts, x_mean, np.broadcast_to(d, x_mean.shape), strict=True):
-            # A row that is taken c times counts as one row times √c.
-            rows = np.sqrt(c)[:, None] * (self.X - mean) * weights
-            values, V = leading_axes(rows, self.n_components)
-            R.append(V.T * weights)
-            tt.append(values)
-        strong = np.array(tt) > WEAKEST * total + self.noise
-        Q = np.array(R) @ XY / np.where(strong, tt, 1)[:, :, None]
-        return SubsetModels(np.array(R), Q, x_mean, y_mean, strong.all(axis=1) & scalable)
-
-    def _scaling(self, squares: Array | None) -> tuple[Array, float, NDArray[np.bool_]]:
-        """Each subset's column weights, X's sum of squares under them, and if they are accurate."""
-        if squares is None:
-            return np.ones((1, 1)), float(self.squares.sum()), np.ones(1, dtype=bool)
-        # A column that hardly varies among the rows kept has lost its digits in the subtraction.
-        varies = squares > 1e-4 * self.squares
-        scalable = np.all(varies | (self.squares == 0), axis=1)
-        return np.where(varies, squares, np.inf) ** -0.5, squares.shape[1], scalable
 
 
 def all_folds_at_once(
@@ -213,7 +191,7 @@ def all_folds_at_once(
             found.update(part)
 
     many_products = len(folds) * shortcut.n_components > p / COLUMNS_PER_PRODUCT
-    if shortcut.method == "pls" and p <= n + 1 and many_products:
+    if p <= n + 1 and many_products:
         # XᵀX saves going through the training rows, at the price of squaring the condition.
         fit = partial(shortcut.fit_without, XX=X.T @ X, XY=X.T @ shortcut.Y)
         attempt(fit, max(map(len, folds)))

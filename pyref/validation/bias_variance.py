@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyref.calibration.one_response import require_one_response
 from pyref.calibration.pcr import fit_pcr
 from pyref.calibration.pls.fit import fit_pls
 from pyref.calibration.ridge import fit_ridge
-from pyref.calibration.training import prepare
+from pyref.calibration.training import prepare, require_one_response
 from pyref.data.checks import DataLike, check_count
 from pyref.data.dataset import Array, Dataset
 from pyref.errors import InputError

@@ -11,7 +11,7 @@ from pyref.data.dataset import Array, Dataset
 from pyref.errors import InputError, naming
 from pyref.preprocessing.pipeline import parse_steps
 from pyref.resampling.streams import Indices
-from pyref.validation.cross_validation import CrossValidation, cross_validate
+from pyref.validation.cross_validation import CrossValidation, cross_validate, predict_counts
 from pyref.validation.recipe import Recipe
 from pyref.validation.selection import RULES
 
@@ -47,14 +47,9 @@ class Candidate:
     def predict(self, validation: CrossValidation, count: int, X: Array) -> Array:
         """Predict X, which has this candidate's variables, from all of ``validation``'s samples."""
         y = np.asarray(validation.data.y)
-        shape = len(X), *y.shape[1:]
-        if count == 0:
-            return np.full(shape, y.mean(axis=0))
         with naming(f"Model {self.name!r}"):
-            model = validation.model
-            if hasattr(model, "predict_all"):
-                return np.reshape(model.predict_all(X)[count], shape)
-            return np.reshape(model.predict(X, count), shape)
+            each = predict_counts(validation.model, X, np.ravel(y.mean(axis=0)), count)
+        return each[count].reshape(len(X), *y.shape[1:])
 
 
 def as_candidates(data: Dataset, models: Models, shared: Mapping[str, Any]) -> list[Candidate]:

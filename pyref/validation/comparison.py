@@ -10,8 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
-from pyref.calibration.one_response import require_one_response
-from pyref.calibration.training import as_calibration_data
+from pyref.calibration.training import as_calibration_data, require_one_response
 from pyref.data.checks import EPSILON, DataLike, check_choice, check_count, check_level
 from pyref.data.dataset import Array, Dataset
 from pyref.data.units import find_units, with_groups

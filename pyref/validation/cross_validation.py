@@ -13,7 +13,7 @@ from pyref.calibration.training import TooManyComponentsError, as_calibration_da
 from pyref.data.checks import DataLike, check_choice, check_count, check_level, check_memory
 from pyref.data.dataset import Array, Dataset
 from pyref.data.units import with_groups
-from pyref.errors import InputError
+from pyref.errors import naming
 from pyref.parallel import run_all
 from pyref.preprocessing.pipeline import Preprocess, parse_steps
 from pyref.resampling.streams import DEFAULT_SEED, Indices, Seed, as_generator
@@ -92,7 +92,7 @@ class CrossValidation(Result):
     def rmsec(self) -> Array:
         """√(RSS / n) of the model of all the samples."""
         Y = response_matrix(self.data)
-        fitted = _predict_counts(self.model, self.data.X, Y.mean(axis=0), self.n_components)
+        fitted = predict_counts(self.model, self.data.X, Y.mean(axis=0), self.n_components)
         return np.sqrt(np.mean((fitted - Y) ** 2, axis=1)).reshape(self.press.shape)
 
     def select(
@@ -224,10 +224,8 @@ def validate_folds(
         # 2. Fit the preprocessing, and then the model, to the training rows alone.
         model = recipe.fit_rows(data, kept, f"The training set of fold {k + 1}")
         # 3. Preprocess and predict the rows left out, with 0 to A components.
-        try:
-            return _predict_counts(model, X[left_out], Y[kept].mean(axis=0), recipe.n_components)
-        except InputError as error:
-            raise InputError(f"Counting the rows that fold {k + 1} leaves out: {error}") from error
+        with naming(f"Counting the rows that fold {k + 1} leaves out"):
+            return predict_counts(model, X[left_out], Y[kept].mean(axis=0), recipe.n_components)
 
     by_fold = all_folds_at_once(shortcut, folds.left_out, n_jobs) if shortcut else {}
     missing = [k for k in range(len(folds)) if k not in by_fold]
@@ -241,7 +239,7 @@ def validate_folds(
     return CrossValidation(data, folds, recipe, predictions[:, order].reshape(shape), rows[order])
 
 
-def _predict_counts(model: Any, X: Array, mean: Array, count: int) -> Array:
+def predict_counts(model: Any, X: Array, mean: Array, count: int) -> Array:
     """Predictions with 0 to ``count`` components, (count + 1, k, m), from any kind of model."""
     if hasattr(model, "predict_all"):
         each = model.predict_all(X)[1 : count + 1]

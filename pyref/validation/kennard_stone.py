@@ -95,10 +95,8 @@ def kennard_stone(
     points = fit_preprocessing(data, preprocess).treated.X if preprocess else data.X
     units = find_units(data, groups)
     members = rows_by_code(units.of_row)
-    if len(members) < n:
-        points = np.array([points[rows].mean(axis=0) for rows in members])
     selected: list[int] = []
-    for unit in kennard_stone_order(centred(points)[0]):
+    for unit in kennard_stone_order(centred(units.means(points))[0]):
         selected.extend(members[unit])
         if len(selected) >= count:
             break

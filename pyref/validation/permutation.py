@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyref.calibration.one_response import require_one_response
+from pyref.calibration.training import require_one_response
 from pyref.data.checks import DataLike, check_count, check_memory
 from pyref.data.dataset import Array, Dataset
 from pyref.data.units import find_units
@@ -21,7 +21,7 @@ from pyref.result import Result
 from pyref.validation.all_folds_at_once import Shortcut
 from pyref.validation.cross_validation import CrossValidation, cross_validate, validate_folds
 from pyref.validation.folds import Folds, FoldsLike, rows_by_code
-from pyref.validation.recipe import WITH_COMPONENTS, Method, Recipe
+from pyref.validation.recipe import Method, Recipe
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -178,10 +178,5 @@ def _best(validation: CrossValidation) -> tuple[int, float, float]:
     """The count with the largest Q², that Q², and its R²."""
     q2 = validation.q2.ravel()
     count = 1 + int(np.argmax(q2[1:] >= q2[1:].max() - 1e-12))
-    if validation.recipe.method in WITH_COMPONENTS:  # Later components need not be fitted.
-        recipe = replace(validation.recipe, n_components=count)
-        validation = replace(
-            validation, recipe=recipe, predictions=validation.predictions[: count + 1]
-        )
     rmsec = validation.rmsec.ravel()
     return count, float(q2[count]), float(1 - (rmsec[count] / rmsec[0]) ** 2)

@@ -9,8 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyref.calibration.one_response import require_one_response
-from pyref.calibration.training import TooManyComponentsError, as_calibration_data
+from pyref.calibration.training import (
+    TooManyComponentsError,
+    as_calibration_data,
+    require_one_response,
+)
 from pyref.data.checks import DataLike, check_choice
 from pyref.data.dataset import Array, Dataset
 from pyref.errors import import_extra

@@ -39,9 +39,6 @@ class Additive:
     def lower(self) -> Array:
         return np.zeros(len(self.powers))
 
-    def variance(self, mean: Array, phi: Array) -> Array:
-        return np.vecmat(phi, self._terms(mean))
-
     def expand(self, mean: Array, phi: Array) -> tuple[Array, Array, Array]:
         """v, and the derivatives of log v by φ (B, q, n) and by μ (B, n)."""
         terms = self._terms(mean)
@@ -80,12 +77,9 @@ class LogLinear:
     def lower(self) -> Array:
         return np.full(2, -np.inf)
 
-    def variance(self, mean: Array, phi: Array) -> Array:
-        return np.exp(np.vecmat(phi, self._terms(mean)))
-
     def expand(self, mean: Array, phi: Array) -> tuple[Array, Array, Array]:
         """v, and the derivatives of log v by φ (B, 2, n) and by μ (B, n)."""
-        terms = self._terms(mean)
+        terms = 2 * np.stack([np.ones_like(mean), self.h(mean)], axis=1)
         return np.exp(np.vecmat(phi, terms)), terms, 2 * phi[:, 1:] * self.h_slope(mean)
 
     def guess(self, mean: Array, squares: Array) -> Array:
@@ -99,11 +93,6 @@ class LogLinear:
 
     def from_parameters(self, parameters: Array) -> Array:
         return np.array([np.log(parameters[0]), parameters[1]])
-
-    def _terms(self, mean: Array) -> Array:
-        terms = np.full((len(mean), 2, mean.shape[1]), 2.0)
-        terms[:, 1] *= self.h(mean)
-        return terms
 
 
 Structure = Additive | LogLinear
@@ -142,7 +131,7 @@ class ErrorModel:
         """The standard deviation of an observation at each mean."""
         means = np.asarray(mean, dtype=float)
         with np.errstate(all="ignore"):
-            v = STRUCTURES[self.variance].variance(means.reshape(1, -1), self.coefficients[None])
+            v = STRUCTURES[self.variance].expand(means.reshape(1, -1), self.coefficients[None])[0]
         return np.sqrt(v).reshape(means.shape)
 
     def __repr__(self) -> str:
@@ -199,10 +188,7 @@ class Noise:
 
     def variance(self, mean: Array, phi: Array) -> Array:
         """(B, n), from means (B, n) and coefficients (B, q)."""
-        variance = np.empty_like(mean)
-        for structure, rows, own in self._blocks:
-            variance[:, rows] = structure.variance(mean[:, rows], phi[:, own])
-        return variance / self.weights
+        return self.expand(mean, phi)[0]
 
     def expand(self, mean: Array, phi: Array) -> tuple[Array, Array, Array]:
         """The variance (B, n), and the derivatives of its log by φ (B, q, n) and by μ (B, n)."""

@@ -379,6 +379,12 @@ def test_one_long_trace_is_one_sample(write, corner, start):
     assert read(path, y="signal").X.shape == (150, 1)
 
 
+def test_an_axis_that_is_rounded_to_less_than_its_step(write):
+    X, _ = spectra(3, 1500)
+    axis = (400 + 0.48 * np.arange(1500)).round()
+    assert_array_equal(read(write([["k", *"ABC"], *np.c_[axis, X.T].tolist()])).X, X)
+
+
 def test_a_spectrum_of_noise_is_one_sample(write):
     noise = np.random.default_rng(0).normal(size=200).round(3)
     assert_array_equal(read(write(np.c_[180 + 0.375 * np.arange(200), noise].tolist())).X, [noise])
@@ -416,6 +422,16 @@ def test_a_small_table_above_a_trace_is_skipped(tmp_path):
 ANALYTES = ["Eisen", "Kupfer", "Zink", "Blei", "Calcium", "Mangan", "Nickel"]
 
 
+def test_a_list_of_peaks_with_samples_in_columns_is_a_doubt(write):
+    X = np.random.default_rng(0).lognormal([8, 2, 4, 0, 10, 6, 1], 0.4, (12, 7)).round(2)
+    indices = [1046, 1047, 1066, 1180, 1183, 1420, 1902]
+    rows = ([*labels, *row] for *labels, row in zip(indices, ANALYTES, X.T.tolist(), strict=True))
+    path = write([["RI", "Stoff", *NAMES["numbered"](12)], *rows])
+    with pytest.raises(InputError, match="rows differ in scale"):
+        read(path)
+    assert_array_equal(read(path, transpose=True).X, X)
+
+
 def test_variables_down_the_first_column_are_a_doubt(write):
     X = np.random.default_rng(0).lognormal([8, 2, 4, 0, 10, 6, 1], 0.4, (12, 7)).round(2)
     rows = ([name, *row] for name, row in zip(ANALYTES, X.T.tolist(), strict=True))
@@ -433,3 +449,29 @@ def test_a_dilution_series_stays_in_rows(write, corner, names):
     X = (np.random.default_rng(0).uniform(0.8, 1.2, (6, 7)) * np.c_[10.0 ** np.arange(6)]).round(2)
     rows = ([name, *row] for name, row in zip(names, X.tolist(), strict=True))
     assert_array_equal(read(write([[corner, *ANALYTES], *rows])).X, X)
+
+
+def test_named_variables_in_long_form_are_a_doubt(write):
+    values = np.random.default_rng(0).lognormal(0, 1, 144).round(3)
+    rows = [[f"R{i // 12 % 3}", 24 * (i // 36), f"M{i % 12}", x] for i, x in enumerate(values)]
+    path = write([["Réplica", "Horas", "Metabolito", "Valor"], *rows])
+    with pytest.raises(InputError, match="each sample has a row"):
+        read(path)
+    assert_array_equal(read(path, y="Valor").y, values)
+
+
+def test_long_curves_with_an_axis_and_a_unit_each_are_a_doubt(write):
+    X, _ = spectra(2, 150)
+    volume = np.arange(150) / 50
+    path = write(
+        [["ml", "mAU", "ml", "bar"], *np.c_[volume, 900 * X[0], 4 * volume, X[1] / 99].tolist()]
+    )
+    with pytest.raises(InputError, match="is ordered"):
+        read(path, transpose=False)
+
+
+def test_rows_of_mostly_zeros_are_no_minima(write):
+    rng = np.random.default_rng(0)
+    X = rng.lognormal(1, 1, (14, 120)).round(1) * (rng.random((14, 120)) < 0.04)
+    rows = ([name, *row] for name, row in zip(NAMES["letters"](14), X.tolist(), strict=True))
+    assert_array_equal(read(write([["Art", *NAMES["letters"](120)], *rows])).X, X)

@@ -1,6 +1,7 @@
 """One table in the forms that people save: the same numbers, or a message that names the cause."""
 
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -68,6 +69,7 @@ FORMS = {
     "empty corner": CLEAN.removeprefix("sample"),
     "pandas' row numbers": "".join(f"{i - 1 if i else ''},{r}\n" for i, r in enumerate(LINES)),
     "exponents": CLEAN.replace("900", "9.00e+02").replace("0.125", "1.25E-01"),
+    "names that span lines": re.sub(r"(?m)^(S\d|Café)", r'"\n\1\n"', GERMAN),
     "typographic minus": CLEAN.replace("-", "−"),
     "thousands comma": CLEAN.replace("1234.5", '"1,234.5"'),
     "thousands point": GERMAN.replace("1234,5", "1.234,5"),

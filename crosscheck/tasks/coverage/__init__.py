@@ -10,7 +10,7 @@ from crosscheck.task import Array, Case, Output, Port, Task, Values
 from crosscheck.tasks.components import and_one_component
 from pyref.decomposition.bootstrap.fits import QUANTITIES
 from pyref.resampling.streams import Indices
-from pyref.studies.coverage import Trial, tabulate
+from pyref.studies.coverage import Simulation, tabulate
 from pyref.studies.populations import Population
 
 MEASURES = {
@@ -29,8 +29,8 @@ def coverage(
     population = Population("given", "", root, np.zeros((0, p)), n, n_components)
     options = "rows", "procrustes-loadings" if rotate else "sign", "percentile"
     scheme, alignment, interval = ((option,) for option in options)
-    trial = Trial(population, scheme, alignment, interval, level, len(indices), n_inner=2, seed=0)
-    scores = np.array([trial.score(X, X, trial.seed, indices=indices) for X in data_sets])
+    run = Simulation(population, scheme, alignment, interval, level, len(indices), 2, seed=0)
+    scores = np.array([run.score(X, X, run.seed, indices=indices) for X in data_sets])
     table = tabulate(population.name, [(*options, name) for name in QUANTITIES], scores)
     return {name: table[name].to_numpy().reshape(-1, n_components) for name in MEASURES}
 

@@ -1,13 +1,11 @@
 """Fit PLS with any of the algorithms."""
 
-from functools import partial
-
 from numpy.typing import ArrayLike
 
-from pyref.calibration.latent import LatentModel
+from pyref.calibration.latent import LatentModel, latent_fields
 from pyref.calibration.pls.algorithms import ALGORITHMS
 from pyref.calibration.pls.drift import checked
-from pyref.calibration.pls.standard_form import coefficient_path, model_factors
+from pyref.calibration.pls.standard_form import coefficient_path, standard_form
 from pyref.calibration.training import prepare
 from pyref.data.checks import DataLike, check_choice
 from pyref.errors import InputError
@@ -52,7 +50,6 @@ def fit_pls(
     return LatentModel(
         method="PLS",
         path=coefficient_path(training, components, count),
-        factorize=partial(model_factors, training, components, count),
         options={"n_components": count, "algorithm": algorithm, "reorthogonalize": reorthogonalize},
-        **training.model_fields(),
+        **latent_fields(training, *standard_form(training, components, count)),
     )

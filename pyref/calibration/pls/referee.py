@@ -11,11 +11,10 @@ from mpmath import MPContext
 from numpy.typing import ArrayLike
 
 from pyref.calibration.linear import count_within
-from pyref.calibration.one_response import require_one_response
 from pyref.calibration.pls.bidiag2 import bidiag2
 from pyref.calibration.pls.common import norm, unit
 from pyref.calibration.pls.exact import ExactMatrix, Numbers
-from pyref.calibration.training import as_calibration_data
+from pyref.calibration.training import as_calibration_data, require_one_response
 from pyref.data.checks import DataLike, check_count
 from pyref.data.dataset import Array, Dataset
 from pyref.errors import InputError

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pyref.calibration.latent import Factors, factors_from
 from pyref.calibration.pls.common import Component, unit
 from pyref.calibration.training import Training
 from pyref.data.dataset import Array
@@ -12,21 +11,18 @@ from pyref.decomposition.axes import positive_signs
 def score_rows(training: Training, components: list[Component]) -> Array:
     """The orthogonal scores as rows, (a, n)."""
     if components[0].score is None:
-        return standard_form(training, components)[2].T
+        return standard_form(training, components, len(components))[2].T
     return np.array([component.score for component in components])
 
 
-def model_factors(training: Training, components: list[Component], count: int) -> Factors:
-    """The model's matrices, with zero columns for the components that were not useful."""
+def standard_form(training: Training, components: list[Component], count: int) -> list[Array]:
+    """W, R and T in NIPALS' convention, from the QR decomposition X W = T U.
+
+    Each has ``count`` columns. Those after the last component are zero.
+    """
     n, p = training.X.shape
-    W, R, T = (np.zeros((rows, count)) for rows in (p, p, n))
-    if a := len(components):
-        W[:, :a], R[:, :a], T[:, :a] = standard_form(training, components)
-    return factors_from(training, W, R, T)
-
-
-def standard_form(training: Training, components: list[Component]) -> tuple[Array, Array, Array]:
-    """W, R and T in NIPALS' convention, from the QR decomposition X W = T U."""
+    if not components:
+        return [np.zeros((rows, count)) for rows in (p, p, n)]
     W = np.linalg.qr(np.array([component.weight for component in components]).T).Q
     T, U = np.linalg.qr((W.T @ training.X.T).T)
     sizes = np.diag(U)
@@ -36,7 +32,7 @@ def standard_form(training: Training, components: list[Component]) -> tuple[Arra
         T = own.T * np.where(np.vecdot(own, T.T) < 0, -1, 1)
     T = T * sizes
     signs = positive_signs(training.Y.T @ T)
-    return W * signs, R * signs, T * signs
+    return [M @ (signs[:, None] * np.eye(len(signs), count)) for M in (W, R, T)]
 
 
 def coefficient_path(training: Training, components: list[Component], count: int) -> Array:

@@ -29,7 +29,6 @@ _MODULES = {
 IMAGES = (".tif", ".tiff", ".hdr", ".lan")
 _GRID_OPTIONS = {"header", "skip_rows", "decimal"}
 LAYOUT_OPTIONS = _GRID_OPTIONS | {"separator", "encoding"}
-_MOST_LISTED = 30
 
 
 def load_parts(path: Path, options: Options) -> Parts:
@@ -103,8 +102,7 @@ def pick_x(parts: Parts, request: str | None, responses: Collection[str]) -> str
     return candidates[0]
 
 
-def describe(parts: Parts, names: Collection[str]) -> str:
+def describe(parts: Parts, names: Collection[str], most: int = 30) -> str:
     """One line for each of these parts."""
-    lines = [f"  {name}: {parts[name]}" for name in list(names)[:_MOST_LISTED]]
-    more = [f"  and {len(names) - _MOST_LISTED} more"] if len(names) > _MOST_LISTED else []
-    return "\n".join(lines + more) or "  nothing"
+    lines = [f"  {name}: {parts[name]}" for name in list(names)[:most]] or ["  nothing"]
+    return "\n".join(lines) + f"\n  and {len(names) - most} more" * (len(names) > most)

@@ -32,13 +32,14 @@ def is_ordered(values: Array, least: int = 2) -> bool:
 
 
 def is_axis(values: Array, least: int = FEW) -> bool:
-    """Ordered in like steps, unlike sorted measurements. A long one may overlap at a join."""
+    """Ordered in like steps, unlike sorted measurements. A long one may overlap, or be rounded."""
     if len(values) < max(least, 3):
         return False
     steps = np.diff(values) * np.sign(values[-1] - values[0])
     alike = abs(np.diff(steps)) <= np.maximum(steps[1:], steps[:-1]) / 2
     goes_one_way = np.mean(steps > 0) > 0.95 and steps.sum() > 0.75 * abs(steps).sum()
-    return bool(goes_one_way and alike.mean() > 0.75)
+    is_rounded = len(values) >= LONG and is_even(some(values, most=50))
+    return is_rounded or bool(goes_one_way and alike.mean() > 0.75)
 
 
 def is_even(axis: Array, within: float = 1.1) -> bool:
@@ -189,18 +190,21 @@ def _statistics_among(block: Array, samples: Array) -> NDArray[np.bool_]:
     """Which rows of the block are statistics of the samples, if one is so beyond chance."""
     n, written = len(samples), np.isfinite(block)
     mean, sd = np.nanmean(samples, axis=0), np.nanstd(samples, axis=0, ddof=1)
-    rounding = np.maximum(_last_digit(block), 1e-6 * abs(block))
+    scales = 10.0 ** np.arange(13)[:, None, None]
+    last_digit = np.max((np.rint(block * scales) / scales == block) / scales, axis=0)
+    last_digit = np.where(block == 0, last_digit.min(axis=1, keepdims=True), last_digit)
+    rounding = np.maximum(last_digit, 1e-6 * abs(block))
 
     def equal(statistic: Array, slack: Array) -> NDArray[np.bool_]:
         return ((abs(block - statistic) <= slack) & written).sum(1) > 0.9 * written.sum(1)
 
     sure = equal(mean, rounding) | equal(sd, rounding)
     sure |= equal(np.nansum(samples, axis=0), rounding * n**0.5)
-    # An extreme or a median takes its cells from several rows, unlike a repeated row.
+    # An extreme or a median takes its cells from several rows, unlike a repeat or a row of zeros.
     ties = block[:, None] == samples
     picked = equal(samples.min(axis=0), 0 * rounding) | equal(samples.max(axis=0), 0 * rounding)
     picked |= equal(np.median(samples, axis=0), 0.51 * rounding)
-    picked &= n >= FEW and picked.all() and ties.mean(axis=2).max() < 0.9
+    picked &= n >= FEW and picked.all() and max(ties.mean(axis=2).max(), 2 * ties.mean()) < 0.9
     if not (sure := sure | picked).any():
         return sure
     low, *quartiles, high = np.nanquantile(samples, [0, 0.25, 0.5, 0.75, 1], axis=0)
@@ -216,9 +220,3 @@ def _statistics_among(block: Array, samples: Array) -> NDArray[np.bool_]:
     for statistic in spreads:  # these magnify the rounding of the samples
         sure |= equal(statistic, rounding + abs(statistic) / 100)
     return sure
-
-
-def _last_digit(values: Array) -> Array:
-    """The place of each number's last decimal: 0.01 for 1.25."""
-    scales = 10.0 ** np.arange(13)[:, None, None]
-    return np.max((np.rint(values * scales) / scales == values) / scales, axis=0)

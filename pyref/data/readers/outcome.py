@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pyref.data.dataset import Array, Dataset, numbered
 from pyref.data.readers import evidence
-from pyref.data.readers.evidence import ENOUGH, MANY, is_axis, is_axis_row, is_even
+from pyref.data.readers.evidence import ENOUGH, LONG, MANY, is_axis, is_axis_row, is_even
 from pyref.data.readers.names import NAMES_SUMMARY, pattern
 from pyref.data.readers.options import Options, spell, take_all
 from pyref.data.readers.selection import leave_out, rows_in_use
@@ -25,7 +25,20 @@ def checked(data: Dataset, options: Options) -> Dataset:
     _check_no_axis_row(data, rows)
     if not options.variables and data.axis is None and len(data.variables) > 1 < len(rows):
         _check_no_axis_column(data.X[rows[:5000]], data.variables)
+        _check_not_in_long_form(data)
     return data
+
+
+def _check_not_in_long_form(data: Dataset) -> None:
+    """One column holds all the measured values, and a column of text says what each of them is."""
+    X, texts = data.X[:5000], (v[:5000] for v in data.annotations.values() if v.dtype == object)
+    is_tall = data.y is None and len(X) >= LONG and X.shape[1] < ENOUGH
+    is_single = is_tall and sum(len({*values}) > len(X) / 10 for values in X.T) == 1
+    if is_single and any(ENOUGH <= len({*t}) <= len(X) / 3 for t in texts):
+        raise InputError(
+            "Each row seems to hold one value of one sample. Rearrange the table, so that each "
+            f"sample has a row and each variable a column. If it has, {take_all(data.variables)}."
+        )
 
 
 def _summary_rows(data: Dataset, options: Options) -> NDArray[np.bool_]:
@@ -70,9 +83,10 @@ def _check_no_axis_column(X: Array, names: tuple[str, ...]) -> None:
     edges = sorted({0, 1, len(names) - 1})
     counters = [j for j in edges if evidence.is_counter(X[:, j])]
     for j in (j for j in edges if names[j].lower() != "x"):
-        values, others = X[:, j], evidence.some(np.delete(X.T, j, axis=0))
-        # Smooth measurements can be ordered too, but then their neighbours are so as well.
-        is_alone = is_axis(values, MANY) and is_even(values) and not any(map(is_axis, others))
+        values, others = X[np.isfinite(X[:, j]), j], evidence.some(np.delete(X.T, j, axis=0))
+        # A few smooth measurements can rise evenly too, but then their neighbours do so as well.
+        least = LONG if any(map(is_axis, others)) else MANY
+        is_alone = is_axis(values, least) and is_even(evidence.some(values, most=50))
         is_far = evidence.is_out_of_scale(values, others) and not evidence.starts_at_origin(values)
         # Codes are distinct whole numbers, which rise within each batch.
         are_codes = not j and not (values % 1).any() and len({*values}) == len(values) >= MANY

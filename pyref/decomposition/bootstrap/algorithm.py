@@ -12,14 +12,14 @@ from pyref.decomposition.axes import leading_axes
 from pyref.decomposition.bootstrap.auto_limits import expanded_levels, variance_limits, whole_curve
 from pyref.decomposition.bootstrap.draws import make_draws
 from pyref.decomposition.bootstrap.fits import Fit, Problem
-from pyref.decomposition.bootstrap.result import BootstrapPCA, Options
+from pyref.decomposition.bootstrap.result import BootstrapPCA, LimitOptions
 from pyref.decomposition.bootstrap.shortcuts import distinct_rows
 from pyref.decomposition.pca import fit_pca
 from pyref.preprocessing.pipeline import Preprocess, fit_steps
 from pyref.resampling.streams import DEFAULT_SEED, Indices, Seed
 
 
-def resample_pca(problem: Problem, options: Options) -> BootstrapPCA:
+def resample_pca(problem: Problem, options: LimitOptions) -> BootstrapPCA:
     r"""The method behind :func:`~pyref.bootstrap_pca`, once its arguments are checked.
 
     With :math:`f^*` the preprocessing fitted to a resample :math:`X^*`, and Q a rotation, (k, k),
@@ -138,7 +138,7 @@ def bootstrap_pca(
         inner_indices: The same for the nested bootstrap: (B, inner, n), or (inner, n) to share.
         inner_normals: Likewise, (B, inner, n, ...), or (inner, n, ...) to share.
     """
-    options = Options(alignment, interval, level, simultaneous)
+    options = LimitOptions(alignment, interval, level, simultaneous)
     check_same_order(X, strata, "strata")
     model = fit_pca(X, n_components, preprocess=preprocess, groups=groups)
     given = indices, normals, inner_indices, inner_normals

@@ -11,7 +11,6 @@ import numpy as np
 
 from pyref.data.checks import check_memory
 from pyref.data.dataset import Array
-from pyref.decomposition.axes import varying
 from pyref.decomposition.bootstrap import shortcuts
 from pyref.decomposition.bootstrap.draws import Draws
 from pyref.decomposition.bootstrap.schemes import DataSet, make_scheme
@@ -111,7 +110,7 @@ class Problem:
 
     def __init__(self, model: PCA, scheme: str, draws: Draws, n_jobs: int) -> None:
         self.model, self.scheme, self.draws, self.n_jobs = model, scheme, draws, n_jobs
-        self.k, varies = model.n_components, varying(model.centred)
+        self.k, varies = model.n_components, np.any(model.centred, axis=0)
         fixed, self.steps = split_steps(model.preprocessing.steps)
         self.Z, V = shortcuts.loading_space(apply_steps(fixed, model.data.X.copy()), self.steps)
         self.loading_space = Space(V, None if varies.all() else varies)

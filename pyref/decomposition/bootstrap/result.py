@@ -40,7 +40,7 @@ ALLOWS_FOR = {
 
 
 @dataclass(frozen=True)
-class Options:
+class LimitOptions:
     """What turns fits into limits."""
 
     alignment: str
@@ -86,7 +86,7 @@ class BootstrapPCA(Result):
     expanded_levels: Array
     _problem: Problem
     _quantities: Sequence[Quantity]
-    _again: Callable[[Options], Any]
+    _again: Callable[[LimitOptions], Any]
 
     view = "bootstrap_pca"
 
@@ -94,11 +94,11 @@ class BootstrapPCA(Result):
     def of(
         cls,
         problem: Problem,
-        options: Options,
+        options: LimitOptions,
         quantities: Sequence[Quantity],
         limits: Sequence[Interval],
         levels: Array,
-        again: Callable[[Options], Any],
+        again: Callable[[LimitOptions], Any],
     ) -> Self:
         warn_if_too_few(len(problem.used), options.level, options.interval)
         given: dict[str, Any] = dict(zip(QUANTITIES, limits, strict=True)) | vars(options)
@@ -153,7 +153,7 @@ class BootstrapPCA(Result):
         No replicate is fitted again. The jackknife and the nested bootstrap run when an interval
         first needs them, and are kept.
         """
-        options = Options(
+        options = LimitOptions(
             self.alignment if alignment is None else alignment,
             self.interval if interval is None else interval,
             self.level if level is None else level,

@@ -12,7 +12,7 @@ import numpy as np
 
 from pyref.data.dataset import Array
 from pyref.data.units import Units
-from pyref.decomposition.axes import positive_signs, varying
+from pyref.decomposition.axes import positive_signs
 from pyref.decomposition.bootstrap.draws import Draw
 from pyref.decomposition.pca import PCA
 from pyref.errors import InputError
@@ -108,7 +108,7 @@ def make_scheme(
             f"The {scheme} scheme cannot take noise back through {describe_steps(steps)}. Put SNV "
             "and MSC before centring and scaling, and SNV before MSC, or use the rows scheme."
         )
-    p = int(varying(model.centred).sum())
+    p = int(model.centred.any(axis=0).sum())
     return partial(by_noise, scheme=scheme, steps=steps, units=units, k=k, p=p, floor=model.floor)
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import fdtrc
 
 from pyref.data.dataset import Array
-from pyref.decomposition.axes import SMALLEST_SQUARED, leading_axes
+from pyref.decomposition.axes import leading_axes
 from pyref.parallel import track
 from pyref.preprocessing.pipeline import fit_steps
 from pyref.preprocessing.steps import Step, centre
@@ -94,14 +94,12 @@ def cross_validated_press(
     Source: the "eigenvector" method of Bro, Kjeldahl, Smilde and Kiers (2008), Analytical and
     Bioanalytical Chemistry 390, 1241–1251.
     """
-    # On large data the SVD would take most of the time, and six digits suffice for this curve.
-    smallest = 1e-10 if X.size > 1e6 else SMALLEST_SQUARED
     press = np.zeros(k + 1)
     for fold in np.unique(folds):
         treated = fit_steps(steps, X, folds != fold)[1]
         centred, mean = centre(treated[folds != fold])
         E = treated[folds == fold] - mean
-        squares, P = leading_axes(centred, k, smallest=smallest)
+        squares, P = leading_axes(centred, k)
         P = P * (squares > floor)
         T, spare = E @ P, np.ones(len(P))
         press[0] += np.vdot(E, E)

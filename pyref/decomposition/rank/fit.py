@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from pyref.data.checks import DataLike, as_dataset, check_count, check_level, check_memory
 from pyref.data.dataset import Array
 from pyref.data.units import find_units, row_codes
-from pyref.decomposition.axes import rounding_floor, varying
+from pyref.decomposition.axes import rounding_floor
 from pyref.decomposition.rank.criteria import (
     cross_validated_press,
     malinowski,
@@ -80,7 +80,7 @@ def estimate_rank(
     order = as_generator(seed, 0).permutation(codes.max() + 1)
     labels = order[codes] % check_count(folds, "folds", 2)
 
-    floor, n_varying = rounding_floor(centred, mean, preprocessing), int(varying(centred).sum())
+    floor, n_varying = rounding_floor(centred, mean, preprocessing), int(centred.any(axis=0).sum())
     squares, rank = _noise_squares(centred, floor, min(row_codes(data.X).max(), n_varying))
     most = min(n_components, len(squares) - 1, n - np.bincount(labels).max() - 1)
     if most < 1:

@@ -6,8 +6,7 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyref.calibration.one_response import require_one_response
-from pyref.calibration.training import Training, as_calibration_data, prepare
+from pyref.calibration.training import Training, as_calibration_data, prepare, require_one_response
 from pyref.data.checks import DataLike, as_numbers, check_choice, check_memory
 from pyref.data.dataset import Array
 from pyref.data.units import with_groups

@@ -16,7 +16,7 @@ from pyref.preprocessing.steps import Center
 from pyref.validation.folds import Folds
 from pyref.validation.kernels.model import kernel_matrix, kernel_variance
 
-Trial: TypeAlias = dict[str, Any]
+Setting: TypeAlias = dict[str, Any]
 
 # The default grids are relative to the data, so the choice does not depend on their units.
 GAMMAS = 4.0 ** np.arange(-5, 2)  # over the mean squared distance between samples
@@ -37,7 +37,7 @@ class Learner:
     held_out_errors: Callable[..., Array]
     values: Mapping[str, Array | None]
 
-    def grid(self, K: Array, y: Array) -> list[Trial]:
+    def grid(self, K: Array, y: Array) -> list[Setting]:
         """Every combination of the values, for this kernel matrix."""
         size, spread = kernel_variance(K), y.std() or 1.0
         defaults = {"penalty": PENALTIES * size, "cost": COSTS * spread / size, "nu": [FIRST_NU]}
@@ -52,7 +52,7 @@ def default_gammas(training: Training) -> Array:
 
 def tune(
     learner: Learner, training: Training, folds: Folds, gammas: Sequence[Any], n_jobs: int
-) -> list[Trial]:
+) -> list[Setting]:
     """The settings that were tried, each with its ``rmsecv``."""
     attempt = partial(_attempt, learner, training, folds)
     trials = [trial for part in run_all(attempt, gammas, n_jobs, "Tuning") for trial in part]
@@ -71,13 +71,13 @@ def tune(
     return trials
 
 
-def best_trial(trials: Sequence[Trial]) -> Trial:
+def best_trial(trials: Sequence[Setting]) -> Setting:
     """The first, and so the smoothest, of those with the least RMSECV to within rounding."""
     enough = min(trial["rmsecv"] for trial in trials) * (1 + 1e-9)
     return next(trial for trial in trials if trial["rmsecv"] <= enough)
 
 
-def _highest_cost(trials: Sequence[Trial], gamma: float | None) -> float:
+def _highest_cost(trials: Sequence[Setting], gamma: float | None) -> float:
     return max(trial["cost"] for trial in trials if trial["gamma"] == gamma)
 
 
@@ -86,8 +86,8 @@ def _attempt(
     training: Training,
     folds: Folds,
     gamma: float | None,
-    grid: list[Trial] | None = None,
-) -> list[Trial]:
+    grid: list[Setting] | None = None,
+) -> list[Setting]:
     y, K = training.Y[:, 0], kernel_matrix(training.X, training.X, gamma)
     grid = grid or learner.grid(K, y)
     # A last centring changes no prediction. Any other step that learns must be fitted again.

@@ -56,9 +56,6 @@ class CurveProblem:
 
     def linearise(self, theta: Array) -> tuple[Array, Array]:
         """Predictions (B, n) and their derivatives (B, p, n)."""
-        if len(theta) > 1 and (theta == theta[0]).all():  # as where every refit begins
-            mean, slopes = self.linearise(theta[:1])
-            return mean.repeat(len(theta), axis=0), slopes.repeat(len(theta), axis=0)
         return differentiate(self.curve, theta, *self.bounds)
 
     def keep(self, used: Mask) -> Self:

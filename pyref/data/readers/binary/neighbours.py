@@ -28,12 +28,13 @@ def matrix_to_dataset(
     """Each of the vectors beside X belongs to the mode whose length it has."""
     check_memory(matrix.values.size, "X")
     vectors = {name: v for name, v in vectors.items() if not _NAMES_PROSE.fullmatch(name)}
-    matrix = _with_samples_in_rows(matrix.upright(), vectors, options, responses)
+    ordered = [name for name, v in vectors.items() if v.dtype.kind in "iuf" and is_ordered(v)]
+    matrix = _with_samples_in_rows(matrix.upright(), vectors, ordered, options, responses)
     shape, notes = matrix.values.shape, list(matrix.notes)
     names, axes, titles = dict(matrix.labels), dict(matrix.axes), dict(matrix.titles)
     for mode in range(1, len(shape)):
         stated = options.axis if mode == 1 else None
-        name = _owner(shape, mode, _ordered(vectors), vectors, stated)
+        name = _owner(shape, mode, [n for n in ordered if n in vectors], vectors, stated)
         if name and (mode not in axes or name == stated):
             axes[mode], titles[mode] = vectors.pop(name).astype(float), name
     for mode, stated in ((0, options.id_column), (1, None)):
@@ -79,17 +80,13 @@ def _owner(
     return found[0] if len(found) == 1 else None
 
 
-def _ordered(vectors: Vectors) -> list[str]:
-    return [name for name, v in vectors.items() if v.dtype.kind in "iuf" and is_ordered(v)]
-
-
 def _with_samples_in_rows(
-    matrix: Matrix, vectors: Vectors, options: Options, responses: Sequence[str]
+    matrix: Matrix, vectors: Vectors, ordered: list[str], options: Options, responses: Sequence[str]
 ) -> Matrix:
     """An array with no axis of its own may have one beside it, or in its first row or column."""
     (n, p), turned = matrix.values.shape[:2], replace(matrix.transposed(), notes=(IN_COLUMNS,))
     is_flat = matrix.values.ndim == 2 and min(n, p) > 1 and not (matrix.axes or matrix.annotations)
-    axes = {len(vectors[name]): name for name in _ordered(vectors)}
+    axes = {len(vectors[name]): name for name in ordered}
     if options.axis in vectors and options.transpose is None:
         return turned if len(vectors[options.axis]) == n != p else matrix
     down = [name for name in vectors if len(vectors[name]) == n]  # a second would be y or names

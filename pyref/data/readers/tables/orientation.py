@@ -32,8 +32,7 @@ def with_samples_in_rows(table: Table, options: Options, responses: Sequence[str
     index = Index(flat.names, "column")
     column = index.one(options.axis_name) if options.axis_name else _axis_column(flat)
     if options.transpose or options.axis_name:
-        is_labelled = column is None and flat.header and flat.numeric[:1] == [0] and _is_apart(flat)
-        return _turned(flat, 0 if is_labelled else column)
+        return _turned(flat, 0 if column is None and _is_apart(flat) else column)
     roles = [*responses, *options.variables, *options.set_aside, *filter(None, [options.id_column])]
     named = set(index.many(roles, only_known=True))
     others = [j for j in flat.numeric if j != column]
@@ -51,7 +50,7 @@ def with_samples_in_rows(table: Table, options: Options, responses: Sequence[str
             f"Column {name!r} looks like an axis. {turn} If it labels the rows, give "
             f"{spell('id_column', name)}. If it is a variable, name y= (--y), or {take_all(every)}."
         )
-    if not verdict and not roles and (doubt := _sideways(flat, column, others)):
+    if not verdict and not roles and (doubt := _sideways(flat, others)):
         raise InputError(f"{doubt}. {turn} If each row is one, give {spell('transpose', False)}.")
     return _turned(flat, column) if verdict else table
 
@@ -111,21 +110,20 @@ def _is_axis_of_spectra(table: Table, column: int, others: list[int]) -> bool | 
     return None if is_long or is_smooth or is_alike or is_far or are_numbered or not name else False
 
 
-def _sideways(table: Table, column: int | None, others: list[int]) -> str:
+def _sideways(table: Table, others: list[int]) -> str:
     """What suggests one sample in each column, where there is no axis of numbers to go by."""
     X = table.numbers[:_LONGEST, evidence.some(others, most=200)]
     if header_axis(table, others) is not None or roughness(X) < roughness(X.T) < SMOOTH:
         return ""
-    corner = table.names[column or 0]
-    names = table.text[column or 0][:LONG] if column in table.worded else ()
+    names = table.text[min(table.worded)][:LONG] if table.worded else ()
     axis = find_axis(names)[0]  # such as X900, X902
     is_listed = axis is not None and is_axis(axis) and not is_counter(axis)
     is_one = len(table.numeric) == 1 and (table.n_rows >= LONG or not table.header)
-    is_bare = not table.worded and (len(others) > 1 or is_one) and corner != "sample"  # pyref's own
+    is_bare = not names and (len(others) > 1 or is_one) and table.names[0] != "sample"  # our own
     if (is_listed and roughness(X.T) < SMOOTH) or (is_bare and evidence.are_spectra(X.T)):
         return "The numbers run smoothly down the columns"
     are_words = len(set(map(pattern, names))) > len(names) / 2  # unlike S1, S2, S3
-    is_hinted = are_words and not NAMES_SAMPLES.fullmatch(corner)
+    is_hinted = are_words and not any(map(NAMES_SAMPLES.fullmatch, table.names[:3]))
     is_hinted |= any(NAMES_AXIS.fullmatch(table.names[j]) for j in others[:2])
     if is_hinted and not roughness(X) < 0.2 and evidence.rows_are_variables(X):
         return "The rows differ in scale as variables do, and the columns do not"
@@ -142,9 +140,10 @@ def _axes_like(table: Table, column: int) -> set[int]:
 
 def _is_apart(table: Table) -> bool:
     """Whether the first column is unlike the others, in its name and in its numbers."""
+    if table.numeric[:1] != [0] or pattern(table.names[0]) in map(pattern, table.names[1:]):
+        return False
     first, *others = evidence.some(table.numbers.T[table.numeric])
-    is_alike = pattern(table.names[0]) in map(pattern, table.names[1:])
-    return not is_alike and evidence.is_axis_row(first, np.array(others)) is not False
+    return bool(table.header) and evidence.is_axis_row(first, np.array(others)) is not False
 
 
 def _axis_column(table: Table) -> int | None:
@@ -156,10 +155,11 @@ def _axis_column(table: Table) -> int | None:
 
     def stands_out(j: int, beside: Array) -> bool:
         """A spectrum may be ordered too, but it is no evener than its neighbour."""
-        own, is_even = values[j], evidence.is_even
-        is_evener = is_axis(own) and any(is_even(own, by) > is_even(beside, by) for by in (1.1, 4))
-        is_apart = NAMES_AXIS.fullmatch(table.names[j]) or evidence.is_out_of_scale(own, beside)
-        return is_evener or evidence.is_sweep(own) or bool(is_apart and evidence.is_ordered(own))
+        own, some, is_even = values[j], evidence.some, evidence.is_even
+        evener = (is_even(some(own, 50), by) > is_even(some(beside, 50), by) for by in (1.1, 4))
+        if NAMES_AXIS.fullmatch(table.names[j]) or evidence.is_out_of_scale(own, beside):
+            return evidence.is_ordered(own) or is_axis(own) or evidence.is_sweep(own)
+        return (is_axis(own) and any(evener)) or evidence.is_sweep(own)
 
     first, second, *rest = used
     counts = is_counter(values[first], 2 if table.header else evidence.FEW)

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -67,7 +67,7 @@ def read_text(path: Path, options: Options) -> Table:
     return replace(table, title=layout.title, notes=notes)
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+def _rows(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
     try:
         for cells in split(lines, separator):
             yield labels(cells, from_csv=True)

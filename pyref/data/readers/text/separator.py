@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from pyref.data.readers.options import spell
@@ -16,10 +16,12 @@ _LINES_TRIED = 5
 _CHARACTERS_TRIED = 2000
 
 
-def split(lines: Iterable[str], separator: str) -> Any:
+def split(lines: Sequence[str], separator: str) -> Any:
     """A csv reader of the cells of these lines. With SPACES, any run of blanks separates."""
+    if len(lines) == 1:  # It may hold one end of a quoted cell that spans lines.
+        lines = [lines[0].replace('"', "", lines[0].count('"') % 2)]
     if separator == SPACES:
-        lines = (line.replace("\t", " ").strip() for line in lines)
+        lines = [line.replace("\t", " ").strip() for line in lines]
     return csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
 
 
@@ -60,9 +62,8 @@ def _has_only_decimal_commas(line: str) -> bool:
 
 
 def _digits_in_numbers(lines: list[str], mark: str) -> int:
-    rows = [row for line in lines if len(row := _cells(line, mark)) > 1]
-    numbers = "".join(cell for row in rows for cell in row if kind(cell.strip()) == NUMBER)
-    return sum(map(str.isdigit, numbers))
+    cells = (cell for line in lines if len(row := _cells(line, mark)) > 1 for cell in row)
+    return sum(map(str.isdigit, "".join(cell for cell in cells if kind(cell.strip()) == NUMBER)))
 
 
 def _cells(line: str, mark: str) -> list[str]:
