@@ -292,3 +292,19 @@ def test_the_description_says_how_the_file_was_read(read_text, tmp_path):
         "Rows skipped above the table: 1",
         "Sample names: S1, S2, Café, S4",
     ]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_file_that_is_large_enough_to_be_parsed_in_parts(read_text, ending):
+    values = np.random.default_rng(0).random((30_000, 30)).round(6)
+    lots = ["1019"] * 15_000 + ["0919"] * 14_999 + ["QC"]
+    rows = [
+        f"S{i},{lot},{str(row)[1:-1]}"
+        for i, (lot, row) in enumerate(zip(lots, values.tolist(), strict=True))
+    ]
+    rows[20_000:20_000] = ["# lamp changed", ",,,", ""]
+    header = ",".join(["ID", "lot", *map(str, range(900, 930))])
+    data = read_text(ending.join(["Größe", "", header, *rows, "", "End of run"]), "cp1252")
+    assert_array_equal(data.X, values)
+    assert data.column("lot").tolist() == lots
+    assert "Skipped as comments: # lamp changed" in data.description

@@ -15,8 +15,7 @@ def check_file(path: Path) -> None:
     """The file exists, holds something, and is within the limit."""
     if not path.is_file():
         raise InputError("This is a folder." if path.is_dir() else "There is no such file.")
-    size = path.stat().st_size
-    if size == 0:
+    if not (size := path.stat().st_size):
         raise InputError("The file is empty.")
     if size > MAX_FILE_BYTES:
         raise InputError(f"It has {size / 1e9:.1f} GB, and the limit is {MAX_FILE_BYTES / 1e9:g}.")

@@ -86,8 +86,8 @@ def read(
     sources = [item if isinstance(item, Dataset) else Path(item).expanduser() for item in given]
     y_path = None if y_file is None else Path(y_file).expanduser()
     _check_options_apply(sources, y_path, options)
-    # NumPy warns of statistics over gaps, which the rule for missing values reports.
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+    # NumPy and pandas warn of gaps and of text among numbers, which are reported by row and column.
+    with warnings.catch_warnings(action="ignore"):
         if y_path is None:
             data = read_all(sources, picks, requests, options)
         else:

@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 from pyref.data.dataset import Dataset
 from pyref.data.readers.binary.matrix import Matrix
 from pyref.data.readers.tables.channels import find_axis
+from pyref.data.writers.contents import FORMAT_VERSION
 from pyref.errors import InputError
-
-NEWEST_FORMAT = 1
 
 
 def saved_dataset(parts: Mapping[str, Any]) -> Dataset | None:
@@ -23,7 +22,7 @@ def saved_dataset(parts: Mapping[str, Any]) -> Dataset | None:
     arrays = {name: part.values for name, part in parts.items() if isinstance(part, Matrix)}
     if not {"pyref_format", "X", "samples", "variables"} <= set(arrays):
         return None
-    if (version := arrays["pyref_format"].item()) > NEWEST_FORMAT:
+    if (version := arrays["pyref_format"].item()) > FORMAT_VERSION:
         raise InputError(f"A later release of pyref wrote this, in format {version:g}. Upgrade.")
 
     def text(name: str) -> tuple[str, ...]:

@@ -111,10 +111,11 @@ def _series(table: Table, free: list[int], n_numeric: int) -> list[int]:
 def _without_strays(table: Table, series: list[int]) -> list[int]:
     """Without names such as 2024 at either end, if they are out of step and their values apart."""
     for _ in "from the front", "from the back":
-        steps = np.diff(name_numbers([table.names[j] for j in series]))
-        apart = evidence.count_cut_off(evidence.some(table.numbers)[:, series])
-        is_stray = 0 < apart <= 3 and not 0 <= steps[apart - 1] / (np.median(steps) or np.inf) <= 5
-        series = series[apart * is_stray :][::-1]
+        if 0 < (apart := evidence.count_cut_off(evidence.some(table.numbers)[:, series])) <= 3:
+            steps = np.diff(name_numbers([table.names[j] for j in series]))
+            if not 0 <= steps[apart - 1] / (np.median(steps) or np.inf) <= 5:
+                series = series[apart:]
+        series = series[::-1]
     return series
 
 

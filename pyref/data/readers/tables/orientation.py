@@ -170,10 +170,8 @@ def _axis_column(table: Table) -> int | None:
     is_corner = not table.header[first] if table.header else is_pair
     if first in table.text or is_corner or stands_out(first, values[second]):
         return first
-    last = values[used[-1]]
-    return (
-        used[-1] if is_axis(last, MANY) and evidence.is_out_of_scale(last, values[first]) else None
-    )
+    is_far = evidence.is_out_of_scale(values[used[-1]], values[first])
+    return used[-1] if is_far and is_axis(values[used[-1]], MANY) else None
 
 
 def _with_row_names_first(table: Table) -> Table:

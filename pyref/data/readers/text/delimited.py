@@ -24,7 +24,8 @@ from pyref.data.readers.text.separator import SPACES, find_separator, split
 from pyref.errors import InputError, listing
 
 _SEPARATOR_WORDS = {",": "commas", ";": "semicolons", "\t": "tabs", SPACES: "spaces"}
-_LINE, _TAIL_CHARACTERS = re.compile(r".*\n|.+"), 10**6
+_LINE = re.compile(r".*\n|.+")
+_BLOCK = 10**6  # characters
 _LEADING_ZERO = re.compile(r"0\d+")
 # Before 3.1, pandas' default converter can miss the last binary digit.
 _PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
@@ -38,7 +39,7 @@ def read_text(path: Path, options: Options) -> Table:
     text, skipped = file_text(path, options.encoding), options.skip_rows or 0
     # The layout shows in the first and the last lines, so only those are taken apart.
     head = [line[0] for line in islice(_LINE.finditer(text), skipped + HEAD_ROWS)]
-    tail = _LINE.findall(text, max(sum(map(len, head)), len(text) - _TAIL_CHARACTERS))
+    tail = _LINE.findall(text, max(sum(map(len, head)), len(text) - _BLOCK))
     lines = [line.rstrip("\n") for line in (head + tail)[skipped:]] or [""]
     declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0])  # Excel's way to state the separator
     lines[0] = "" if declared else lines[0]
@@ -56,7 +57,8 @@ def read_text(path: Path, options: Options) -> Table:
     text, comments = _without_comments(text, separator, layout)
     as_text = _label_columns(layout, options)
     with TemporaryDirectory() as folder:  # pandas uses every core for a file, but one for a string
-        (body := Path(folder, "table")).write_bytes(memoryview(text.encode())[1:])
+        with (body := Path(folder, "table")).open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(text[i : i + _BLOCK] for i in range(1, len(text), _BLOCK))
         frame = _parse(body, skipped + above, separator, notation.decimal, layout.width, as_text)
     table = Table.from_frame(frame, layout.names, notation, csv=True)
     _check_rows_are_whole(table, separator)
