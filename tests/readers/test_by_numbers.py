@@ -460,6 +460,15 @@ def test_named_variables_in_long_form_are_a_doubt(write):
     assert_array_equal(read(path, y="Valor").y, values)
 
 
+def test_a_calibration_from_many_laboratories_is_not_in_long_form(tmp_path):
+    rng = np.random.default_rng(0)
+    amounts = rng.permutation(np.repeat([1.0, 2, 5, 10, 20, 50], 20))
+    X = np.c_[amounts, amounts + rng.normal(size=120)].round(3)
+    labs = np.array([f"lab {letter}" for letter in "ABCDEFGHIJ" * 12], dtype=object)
+    Dataset(X, variables=("conc", "area"), annotations={"lab": labs}).save(tmp_path / "a.csv")
+    assert_array_equal(read(tmp_path / "a.csv").X, X)
+
+
 def test_long_curves_with_an_axis_and_a_unit_each_are_a_doubt(write):
     X, _ = spectra(2, 150)
     volume = np.arange(150) / 50

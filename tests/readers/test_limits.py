@@ -1,4 +1,5 @@
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
@@ -40,6 +41,19 @@ def test_a_stray_cell_far_from_the_table(tmp_path):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(InputError, match="spans more than 50,000,000 cells"):
         read(tmp_path / "a.xlsx")
+
+
+def test_a_stray_cell_is_found_however_its_xml_is_laid_out(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD100000"] = 1, 2
+    book.save(tmp_path / "a.xlsx")
+    usual, other = b'<c r="XFD100000" t="n">', b'<c t="n" r="XFD100000">\n  '
+    with ZipFile(tmp_path / "a.xlsx") as old, ZipFile(tmp_path / "b.xlsx", "w") as new:
+        assert usual in old.read("xl/worksheets/sheet1.xml")
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(usual, other))
+    with pytest.raises(InputError, match="spans more than 50,000,000 cells"):
+        read(tmp_path / "b.xlsx")
 
 
 def test_a_cell_that_is_only_formatted_does_not_count(tmp_path):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from pyref.data.dataset import Array, Dataset, numbered
@@ -34,6 +35,8 @@ def _check_not_in_long_form(data: Dataset) -> None:
     X, texts = data.X[:5000], (v[:5000] for v in data.annotations.values() if v.dtype == object)
     is_tall = data.y is None and len(X) >= LONG and X.shape[1] < ENOUGH
     is_single = is_tall and sum(len({*values}) > len(X) / 10 for values in X.T) == 1
+    # In a calibration the measured values follow another column instead.
+    is_single = is_single and not np.triu(pd.DataFrame(X).corr("spearman").abs() > 0.8, 1).any()
     if is_single and any(ENOUGH <= len({*t}) <= len(X) / 3 for t in texts):
         raise InputError(
             "Each row seems to hold one value of one sample. Rearrange the table, so that each "

@@ -19,7 +19,7 @@ from pyref.data.readers.tables.table import Table
 from pyref.errors import InputError
 
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+\d+)"')
-_FILLED_CELL = re.compile(rb'c r="([A-Z]+\d+)"[^>/]*><(?!/)')
+_FILLED_CELL = re.compile(rb'\sr="([A-Z]+\d+)"[^>/]*>\s*<(?!/)')
 
 
 @dataclass(frozen=True, eq=False)
