@@ -1,7 +1,6 @@
 """The intercept and coefficients of a model, fitted again on many folds or resamples."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -76,8 +75,11 @@ class SubsetTerms:
             for k in np.flatnonzero(np.isnan(terms[:, 0, 0])):
                 rows = np.repeat(np.arange(len(data.X)), counts[k].astype(int))
                 subject = "A resample" if drawn else f"The training set of fold {run.start + k + 1}"
-                with suppress(*[TooManyComponentsError] * drawn):
+                try:
                     terms[k] = terms_of(self.recipe.fit_rows(data, rows, subject))
+                except TooManyComponentsError:
+                    if not drawn:
+                        raise
             return terms
 
         runs = self.shortcut.runs(count) if self.shortcut else blocks(count, 1, 1 + count // 40)

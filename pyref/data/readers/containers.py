@@ -104,5 +104,7 @@ def pick_x(parts: Parts, request: str | None, responses: Collection[str]) -> str
 
 def describe(parts: Parts, names: Collection[str], most: int = 30) -> str:
     """One line for each of these parts."""
-    lines = [f"  {name}: {parts[name]}" for name in list(names)[:most]] or ["  nothing"]
-    return "\n".join(lines) + f"\n  and {len(names) - most} more" * (len(names) > most)
+    lines = [f"  {name}: {parts[name]}" for name in list(names)[:most]]
+    if len(names) > most:
+        lines.append(f"  and {len(names) - most} more")
+    return "\n".join(lines) or "  nothing"

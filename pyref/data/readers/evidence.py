@@ -159,6 +159,12 @@ def is_counter(values: Array, least: int = FEW) -> bool:
     return bool(np.mean(steps == 1) > 0.75 and np.mean(steps == 0) < 0.05)
 
 
+def are_serial_numbers(values: Array) -> bool:
+    """Many distinct whole numbers that mostly rise, as codes do within each batch."""
+    distinct = len(values) >= MANY and not (values % 1).any() and len({*values}) == len(values)
+    return distinct and bool(np.mean(np.diff(values) > 0) > 0.75)
+
+
 def labels_rows(values: Array) -> bool:
     """A counter, dates written as 20240131, or a clock: large whole numbers that creep up."""
     values = values[np.isfinite(values)]

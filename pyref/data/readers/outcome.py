@@ -33,11 +33,12 @@ def checked(data: Dataset, options: Options) -> Dataset:
 def _check_not_in_long_form(data: Dataset) -> None:
     """One column holds all the measured values, and a column of text says what each of them is."""
     X, texts = data.X[:5000], (v[:5000] for v in data.annotations.values() if v.dtype == object)
-    is_tall = data.y is None and len(X) >= LONG and X.shape[1] < ENOUGH
-    is_single = is_tall and sum(len({*values}) > len(X) / 10 for values in X.T) == 1
-    # In a calibration the measured values follow another column instead.
-    is_single = is_single and not np.triu(pd.DataFrame(X).corr("spearman").abs() > 0.8, 1).any()
-    if is_single and any(ENOUGH <= len({*t}) <= len(X) / 3 for t in texts):
+    if data.y is not None or len(X) < LONG or X.shape[1] >= ENOUGH:
+        return
+    n_measured = sum(len({*values}) > len(X) / 10 for values in X.T)
+    is_calibration = np.triu(pd.DataFrame(X).corr("spearman").abs() > 0.8, 1).any()
+    has_labels = any(ENOUGH <= len({*text}) <= len(X) / 3 for text in texts)
+    if n_measured == 1 and has_labels and not is_calibration:
         raise InputError(
             "Each row seems to hold one value of one sample. Rearrange the table, so that each "
             f"sample has a row and each variable a column. If it has, {take_all(data.variables)}."
@@ -91,9 +92,7 @@ def _check_no_axis_column(X: Array, names: tuple[str, ...]) -> None:
         least = LONG if any(map(is_axis, others)) else MANY
         is_alone = is_axis(values, least) and is_even(evidence.some(values, most=50))
         is_far = evidence.is_out_of_scale(values, others) and not evidence.starts_at_origin(values)
-        # Codes are distinct whole numbers, which rise within each batch.
-        are_codes = not j and not (values % 1).any() and len({*values}) == len(values) >= MANY
-        are_codes &= bool(np.mean(np.diff(values) > 0) > 0.75)
+        are_codes = not j and evidence.are_serial_numbers(values)
         is_far &= are_codes or is_axis(values, ENOUGH if len(others) > 1 else MANY)
         if counters == [j] or is_far or (is_alone and evidence.roughness(others) < evidence.SMOOTH):
             raise InputError(

@@ -91,21 +91,33 @@ def read(
         if y_path is None:
             data = read_all(sources, picks, requests, options)
         else:
-            own = Options(decimal=decimal, encoding=encoding, include_all=include_all)
-            with naming(y_path.name):
-                side = load_parts(y_path, own)
-            # set_aside may name columns of either file, or of both.
-            there = {name for t in side.values() if isinstance(t, Table) for name in t.names}
-            shared = {name for name in options.set_aside if name in there and not name.isdecimal()}
-            aside = tuple(name for name in options.set_aside if name not in shared)
-            data = read_all(sources, picks, (), replace(options, set_aside=aside, y_file=y_path))
-            data = choose_variables(data, Options(set_aside=tuple(shared & set(data.variables))))
-            with naming(y_path.name):
-                data, requests = join_file(data, side, y_path, requests, options)
-                data = with_responses(data, requests, options)
+            data = _read_with_y_file(sources, picks, y_path, requests, options)
     with naming(data.name):
         data = replace(data, responses=as_names(y_name) or data.responses)
         return narrow(data, options, check_y=bool(requests))
+
+
+def _read_with_y_file(
+    sources: list[Path | Dataset],
+    picks: Sequence[str],
+    y_path: Path,
+    requests: Sequence[str],
+    options: Options,
+) -> Dataset:
+    own = Options(
+        decimal=options.decimal, encoding=options.encoding, include_all=options.include_all
+    )
+    with naming(y_path.name):
+        side = load_parts(y_path, own)
+    # set_aside may name columns of either file, or of both.
+    there = {name for t in side.values() if isinstance(t, Table) for name in t.names}
+    shared = {name for name in options.set_aside if name in there and not name.isdecimal()}
+    aside = tuple(name for name in options.set_aside if name not in shared)
+    data = read_all(sources, picks, (), replace(options, set_aside=aside, y_file=y_path))
+    data = choose_variables(data, Options(set_aside=tuple(shared & set(data.variables))))
+    with naming(y_path.name):
+        data, requests = join_file(data, side, y_path, requests, options)
+        return with_responses(data, requests, options)
 
 
 def _check_options_apply(sources: list[Any], y_path: Path | None, options: Options) -> None:

@@ -103,12 +103,12 @@ def narrow(data: Dataset, options: Options, check_y: bool) -> Dataset:
         gone = _noted(gone, reason, data.samples, reasons != reason)
         kept &= reasons != reason
     if options.missing == "drop-variables":
-        complete = np.all(np.isfinite(data.X[kept]), axis=(0, *range(2, data.X.ndim)))
+        complete = _finite_rows(data.X[kept].swapaxes(0, 1))
         gone = _noted(gone, "Variables dropped for missing values", data.variables, complete)
         data = take_variables(data, np.flatnonzero(complete))
     if options.missing != "keep":
         blocks = [data.X, *([data.y] if check_y and data.y is not None else [])]
-        complete = np.all([np.isfinite(b).all(tuple(range(1, b.ndim))) for b in blocks], 0) | ~kept
+        complete = np.all([_finite_rows(block) for block in blocks], axis=0) | ~kept
         if options.missing != "drop-samples" and not complete.all():
             raise InputError(_missing_message(data, ~complete, blocks))
         gone = _noted(gone, "Samples dropped for missing values", data.samples, complete)
@@ -120,6 +120,10 @@ def narrow(data: Dataset, options: Options, check_y: bool) -> Dataset:
     description = "\n".join([data.description, *notes]).strip()
     data = replace(data, annotations=annotations, description=description, left_out=left_out)
     return data if kept.all() else data.take(kept)
+
+
+def _finite_rows(values: Array) -> NDArray[np.bool_]:
+    return np.asarray(np.isfinite(values).all(axis=tuple(range(1, values.ndim))))
 
 
 def _missing_message(data: Dataset, rows: NDArray[np.bool_], blocks: list[Array]) -> str:
